@@ -1,0 +1,181 @@
+//! The plugin in a terminal, with no display: walks a unit across a text map.
+
+mod picture;
+mod scenario;
+
+use std::{
+    fmt::Display,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Instant,
+};
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use bevy_ecs_tilemap::prelude::*;
+use bevy_tactical_movement::prelude::*;
+use clap::{Parser, ValueEnum, error::ErrorKind};
+
+const FIELD: &str = "
+    #######
+    #A...##
+    #..#..#
+    ##...B#
+    #...#.#
+    #.#...#
+    #######";
+
+/// Walks a unit from A to B on a text map, and prints the way that it went.
+///
+/// Exits with 1 if there is no route or a scenario's answer is wrong, and with 2 on bad input.
+#[derive(Parser)]
+#[command(name = "route")]
+struct Args {
+    /// A text map: `.` `G` `S` cost 1, digits their value, `#` `@` `O` `T` `W` are blocked
+    map: Option<PathBuf>,
+    /// The steps that the unit can take
+    #[arg(long, default_value = "4", ignore_case = true)]
+    moves: Moves,
+    /// The start in place of `A`, counted from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
+    from: Option<UVec2>,
+    /// The goal in place of `B`
+    #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
+    to: Option<UVec2>,
+    /// Also print each tile's distance to the goal
+    #[arg(long)]
+    wave: bool,
+    /// Answer each row of a Moving AI scenario file instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "wave"])]
+    scen: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Moves {
+    #[value(name = "4")]
+    Four,
+    #[value(name = "8")]
+    Eight,
+    Hex,
+}
+
+/// What to print, and whether it is good news.
+type Report = (String, ExitCode);
+
+fn main() -> ExitCode {
+    let report = match Args::try_parse() {
+        Ok(args) => run(&args),
+        Err(help) if help.kind() == ErrorKind::DisplayHelp => help.exit(),
+        // Clap's first paragraph names the cause, and the rest is usage.
+        Err(error) => {
+            let text = error.to_string();
+            let cause: Vec<_> =
+                text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+            Err(cause.join(" ").replacen("error: ", "", 1))
+        }
+    };
+    match report {
+        Ok((text, code)) => match writeln!(std::io::stdout(), "{text}") {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => fail(error),
+            _ => code,
+        },
+        Err(cause) => fail(cause),
+    }
+}
+
+fn fail(cause: impl Display) -> ExitCode {
+    eprintln!("error: {cause}");
+    ExitCode::from(2)
+}
+
+fn parse_point(text: &str) -> Result<UVec2, &'static str> {
+    let point = text
+        .split_once(',')
+        .and_then(|(x, y)| Some(uvec2(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    point.ok_or("expected two whole numbers from 0 up, such as 3,5")
+}
+
+fn read<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, String> {
+    let in_file = |cause: &dyn Display| format!("{}: {cause}", path.display());
+    parse(&std::fs::read_to_string(path).map_err(|error| in_file(&error))?)
+        .map_err(|error| in_file(&error))
+}
+
+fn tile_at(map: &TextMap, UVec2 { x, y }: UVec2) -> Result<TilePos, String> {
+    let size = map.size();
+    map.tile_at(x, y).ok_or_else(|| format!("{x},{y} is off the {}x{} map", size.x, size.y))
+}
+
+fn run(args: &Args) -> Result<Report, String> {
+    let began = Instant::now();
+    let map: TextMap = match &args.map {
+        Some(path) => read(path, str::parse)?,
+        None => FIELD.parse().map_err(|error: TextMapError| error.to_string())?,
+    };
+
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TacticalMovementPlugins::default()))
+        .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    let world = app.world_mut();
+    let kind = if args.moves == Moves::Hex { TextMap::HEX } else { TilemapType::Square };
+    let board = map.spawn(&mut world.commands(), kind);
+    if args.moves == Moves::Eight {
+        world.commands().entity(board).insert(Diagonals::default());
+    }
+    world.flush();
+
+    if let Some(path) = &args.scen {
+        let rows = read(path, |text| scenario::parse(text, &map))?;
+        return world
+            .run_system_once_with(scenario::answer, (board, rows, began))
+            .map_err(|error| error.to_string());
+    }
+    let end = |given: Option<UVec2>, marked: Option<TilePos>, marker, option| match given {
+        Some(point) => tile_at(&map, point).map_err(|cause| format!("{option} {cause}")),
+        None => marked.ok_or(format!("the map has no {marker}: add one, or give {option} X,Y")),
+    };
+    let ends =
+        [end(args.from, map.start(), 'A', "--from")?, end(args.to, map.goal(), 'B', "--to")?];
+
+    let mut text = String::new();
+    if args.wave {
+        let goal = Search::on(board, ends[1]);
+        if let Ok(Ok(field)) = world.run_system_once(move |mut paths: Pathfinder| paths.field(goal))
+        {
+            text = picture::distances(&map, &field) + "\n";
+        }
+    }
+    let walk = walk(&mut app, board, ends);
+    text += &picture::walk(&map, ends, &walk.tiles);
+    Ok(match walk.outcome {
+        Some(MoveOutcome::Arrived) | None => {
+            (text + &format!("cost {}, {} steps", walk.cost, walk.tiles.len()), ExitCode::SUCCESS)
+        }
+        Some(failure) => (text + &failure.to_string(), ExitCode::FAILURE),
+    })
+}
+
+/// What the unit's events said.
+#[derive(Resource, Default)]
+struct Walk {
+    tiles: Vec<TilePos>,
+    cost: Cost,
+    outcome: Option<MoveOutcome>,
+}
+
+fn walk(app: &mut App, board: Entity, [start, goal]: [TilePos; 2]) -> Walk {
+    app.init_resource::<Walk>()
+        .add_observer(|entered: On<TileEntered>, mut walk: ResMut<Walk>| {
+            walk.tiles.push(entered.at.tile);
+            walk.cost = walk.cost + entered.cost;
+        })
+        .add_observer(|ended: On<MoveEnded>, mut walk: ResMut<Walk>| {
+            walk.outcome = Some(ended.outcome)
+        });
+    let unit = app.world_mut().spawn((UnitOf(board), OnTile(start))).id();
+    app.world_mut().trigger(MoveTo::new(unit, goal).instant());
+    while app.world().resource::<Walk>().outcome.is_none() {
+        app.update();
+    }
+    app.world_mut().remove_resource().unwrap_or_default()
+}

@@ -1,0 +1,90 @@
+//! Boards: tilemaps that units walk on.
+//!
+//! Tiles are the only truth. A tile is an entity with a `TilePos` and a `TilemapId`, and its
+//! [`Terrain`] says what it costs to enter. Each board keeps a private, dense copy for the search.
+//!
+//! Spawning or despawning a tile, and inserting or removing a component on a tile or a board, counts
+//! at once. `bevy_ecs_tilemap`'s own components can also be edited in place, which no observer sees.
+//! Such an edit counts from the next [`MovementSystems::Sync`]. A tile moved in place is noticed
+//! when its map's `TileStorage` is updated too, so that an idle frame never scans the tiles.
+
+mod diagonals;
+mod geometry;
+mod grid;
+mod mirror;
+mod sync;
+mod terrain;
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use thiserror::Error;
+
+pub use diagonals::{CornerCutting, DiagonalCost, Diagonals};
+pub(crate) use geometry::plane_inverse;
+pub use geometry::{BoardGeometry, Layout};
+pub(crate) use grid::Grid;
+pub(crate) use mirror::{Mirror, Revision};
+pub(crate) use sync::plugin;
+pub use terrain::{EmptyCells, Terrain, TerrainByTexture};
+
+#[cfg(doc)]
+use crate::prelude::*;
+
+/// Marks a tilemap as one that units walk on and that pointers can pick.
+///
+/// A tilemap gets this by itself with its first unit. Add it by hand to query or pick a map that has
+/// none. All that a board needs of the tilemap is its `TilemapSize`.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Mirror)]
+pub struct Board;
+
+impl Board {
+    /// The most tiles that a board can have along either side.
+    pub const MAX_SIDE: u32 = 8192;
+}
+
+/// A tile of a particular board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+pub struct Place {
+    /// The board's entity.
+    pub board: Entity,
+    /// The tile's position on it.
+    pub tile: TilePos,
+}
+
+impl Place {
+    /// The place at `tile` on `board`.
+    pub const fn new(board: Entity, tile: TilePos) -> Self {
+        Self { board, tile }
+    }
+}
+
+/// Why an entity cannot be walked on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect)]
+pub enum BoardError {
+    /// The entity is gone, or has neither a unit nor a [`Board`].
+    #[error("the map is gone, or has neither a unit nor a `Board` component")]
+    NotABoard,
+    /// The entity has no `TilemapSize`.
+    #[error("the board has no `TilemapSize`")]
+    NoSize,
+    /// The width or the height is zero.
+    #[error("the map is empty")]
+    Empty,
+    /// A side is longer than [`Board::MAX_SIDE`].
+    #[error("the map is {}x{}, past the limit of {max}x{max}", .0.x, .0.y, max = Board::MAX_SIDE)]
+    TooLarge(UVec2),
+}
+
+impl BoardError {
+    pub(crate) fn check(size: UVec2) -> Result<UVec2, Self> {
+        if size.min_element() == 0 {
+            Err(Self::Empty)
+        } else if size.max_element() > Board::MAX_SIDE {
+            Err(Self::TooLarge(size))
+        } else {
+            Ok(size)
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What the plugin tells the game. Each event targets the unit.
+
+use std::{fmt, time::Duration};
+
+use bevy::prelude::*;
+
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{
+    board::Place,
+    pathfinder::{Goal, RouteError},
+    search::Cost,
+};
+
+/// An order has found its [`Route`], which is now on the unit. A later reroute does not repeat this.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveStarted {
+    /// The unit.
+    pub entity: Entity,
+    /// Where it is going.
+    pub goal: Goal,
+    /// What the route costs.
+    pub cost: Cost,
+}
+
+/// A unit has reserved its next tile, turned to face it, and set off.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StepStarted {
+    /// The unit.
+    pub entity: Entity,
+    /// The tile that it is leaving.
+    pub from: Place,
+    /// The tile that it is entering.
+    pub to: Place,
+    /// The way that it goes on screen: on the map as drawn, after the map's transform.
+    pub direction: Dir2,
+    /// How long the step takes at the unit's [`Speed`].
+    pub duration: Duration,
+    /// What the step costs.
+    pub cost: Cost,
+}
+
+/// The game closed a tile while a unit was stepping onto it, so the unit is going back.
+///
+/// That step has no [`TileEntered`].
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StepTurnedBack {
+    /// The unit.
+    pub entity: Entity,
+    /// The tile that it set off from, and still holds.
+    pub to: Place,
+    /// How long the way back takes.
+    pub duration: Duration,
+}
+
+/// A step is complete, and the unit's [`OnTile`] is its new tile. No tile is ever skipped.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TileEntered {
+    /// The unit.
+    pub entity: Entity,
+    /// Where it now stands.
+    pub at: Place,
+    /// What the step cost.
+    pub cost: Cost,
+}
+
+/// An order is over. Every [`MoveTo`] gets exactly one of these, during a tick.
+///
+/// The unit is at rest, unless it was given another order. If it has been despawned, only global
+/// observers hear this.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveEnded {
+    /// The unit.
+    pub entity: Entity,
+    /// Where it had been sent.
+    pub goal: Goal,
+    /// Why the order ended.
+    pub outcome: MoveOutcome,
+}
+
+/// Why an order ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[non_exhaustive]
+pub enum MoveOutcome {
+    /// The unit stands on its goal.
+    Arrived,
+    /// The game triggered [`CancelMove`], or removed the [`Order`].
+    Cancelled,
+    /// The unit was given another order.
+    Replaced,
+    /// The game put the unit on another tile or board.
+    Displaced,
+    /// The unit was despawned.
+    Despawned,
+    /// The way is closed, and there is no other.
+    Blocked(Blocker),
+    /// No route could be found. Where a unit is the cause, the outcome is [`Self::Blocked`] instead.
+    NoRoute(RouteError),
+    /// A single step was ordered to a tile that is not a neighbour.
+    NotANeighbor,
+    /// The unit's [`Speed`] is not a positive number.
+    InvalidSpeed,
+}
+
+/// What closed a unit's way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+pub enum Blocker {
+    /// Another unit.
+    Unit(Entity),
+    /// Terrain, which forbids the step onto this tile.
+    Terrain(Place),
+}
+
+impl From<RouteError> for MoveOutcome {
+    fn from(error: RouteError) -> Self {
+        match error {
+            RouteError::Blocked(unit) => Self::Blocked(Blocker::Unit(unit)),
+            error => Self::NoRoute(error),
+        }
+    }
+}
+
+impl fmt::Display for MoveOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Arrived => "arrived",
+            Self::Cancelled => "cancelled",
+            Self::Replaced => "replaced by another order",
+            Self::Displaced => "the unit was put somewhere else",
+            Self::Despawned => "the unit was despawned",
+            Self::Blocked(Blocker::Unit(_)) => "blocked by another unit",
+            Self::Blocked(Blocker::Terrain(_)) => "blocked by terrain",
+            Self::NoRoute(error) => return write!(f, "no route: {error}"),
+            Self::NotANeighbor => "the goal is more than a step away",
+            Self::InvalidSpeed => "the unit's speed is not a positive number",
+        })
+    }
+}

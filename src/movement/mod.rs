@@ -1,0 +1,50 @@
+//! Orders, and the walk that carries them out.
+//!
+//! A game triggers [`MoveTo`], which puts an [`Order`] on the unit. On the next tick
+//! [`MovementSystems::Plan`] gives it a [`Route`], and [`MovementSystems::Step`] takes the steps
+//! one by one. The unit hears of each stage:
+//!
+//! ```text
+//! MoveStarted, then StepStarted and TileEntered for each step, then MoveEnded
+//! ```
+//!
+//! An order that finds no route has only its [`MoveEnded`]. What an observer does counts at once: a
+//! [`CancelMove`] from [`TileEntered`] stops the unit on that tile, even in an instant move.
+
+mod events;
+mod glide;
+mod order;
+mod pace;
+mod plan;
+mod step;
+mod walk;
+
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
+
+use crate::MovementSystems;
+#[cfg(doc)]
+use crate::prelude::*;
+
+pub use events::{
+    Blocker, MoveEnded, MoveOutcome, MoveStarted, StepStarted, StepTurnedBack, TileEntered,
+};
+pub use glide::{GlidePlugin, NoGlide, TileOffset};
+pub use order::{CancelMove, MoveTo, Order, Routing, Timing};
+pub use pace::{FinishStep, ManualPace, Speed};
+pub use step::Step;
+
+pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
+    app.add_plugins(order::plugin)
+        .add_observer(pace::finish_step)
+        .add_observer(walk::notice_displacement)
+        .add_systems(
+            schedule,
+            (
+                // Endings go first, so that a replaced order ends before its successor starts.
+                (order::report_endings, plan::plan_routes).chain().in_set(MovementSystems::Plan),
+                (walk::walk_units.run_if(not(crate::is_paused)), order::report_endings)
+                    .chain()
+                    .in_set(MovementSystems::Step),
+            ),
+        );
+}

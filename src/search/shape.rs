@@ -1,0 +1,121 @@
+//! The nine kinds of tilemap, reduced to two lattices.
+//!
+//! A lattice point is a tile's position in coordinates where a direction is the same offset
+//! everywhere: plain rows and columns for squares and diamonds, axial coordinates for hexes.
+
+use bevy::math::{IVec2, Vec2, ivec2, vec2};
+
+/// How tile coordinates lie on the plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Square,
+    Diamond,
+    Staggered,
+    HexRows(Stagger),
+    HexColumns(Stagger),
+}
+
+/// Which lines of hexes are pushed half a tile further along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stagger {
+    /// Each line further than the last: the coordinates are axial already.
+    Every,
+    Even,
+    Odd,
+}
+
+impl Stagger {
+    #[inline]
+    fn shift(self, line: i32) -> i32 {
+        match self {
+            Self::Every => 0,
+            Self::Even => (line + 1) >> 1,
+            Self::Odd => line >> 1,
+        }
+    }
+}
+
+const AROUND_SQUARE: [IVec2; 8] = [
+    ivec2(0, 1),
+    ivec2(1, 1),
+    ivec2(1, 0),
+    ivec2(1, -1),
+    ivec2(0, -1),
+    ivec2(-1, -1),
+    ivec2(-1, 0),
+    ivec2(-1, 1),
+];
+
+const AROUND_HEX: [IVec2; 6] =
+    [ivec2(0, 1), ivec2(1, 0), ivec2(1, -1), ivec2(0, -1), ivec2(-1, 0), ivec2(-1, 1)];
+
+impl Shape {
+    #[inline]
+    pub fn is_hex(self) -> bool {
+        matches!(self, Self::HexRows(_) | Self::HexColumns(_))
+    }
+
+    #[inline]
+    pub fn point(self, tile: IVec2) -> IVec2 {
+        tile - self.shear(tile)
+    }
+
+    pub fn tile(self, point: IVec2) -> IVec2 {
+        point + self.shear(point)
+    }
+
+    /// Moves one axis by an amount that depends only on the other, so it is its own key back.
+    #[inline]
+    fn shear(self, at: IVec2) -> IVec2 {
+        match self {
+            Self::Square | Self::Diamond => IVec2::ZERO,
+            Self::Staggered => ivec2(0, -at.x),
+            Self::HexRows(stagger) => ivec2(stagger.shift(at.y), 0),
+            Self::HexColumns(stagger) => ivec2(0, stagger.shift(at.x)),
+        }
+    }
+
+    /// The offsets to every tile that touches a tile, clockwise from north as drawn.
+    pub fn around(self) -> Vec<IVec2> {
+        match self {
+            Self::Square => AROUND_SQUARE.to_vec(),
+            Self::Diamond | Self::Staggered => {
+                let mut around = AROUND_SQUARE.to_vec();
+                around.rotate_right(1);
+                around
+            }
+            Self::HexRows(_) | Self::HexColumns(_) => AROUND_HEX.to_vec(),
+        }
+    }
+
+    /// Whether an offset leads to a tile that shares only a corner.
+    pub fn is_diagonal(self, offset: IVec2) -> bool {
+        !self.is_hex() && offset.x != 0 && offset.y != 0
+    }
+
+    /// Where an offset points when tiles are drawn as regular polygons.
+    pub fn drawn(self, offset: IVec2) -> Vec2 {
+        const ROW_HEIGHT: f32 = 0.866_025_4;
+        let Vec2 { x, y } = offset.as_vec2();
+        match self {
+            Self::Square => vec2(x, y),
+            Self::Diamond | Self::Staggered => vec2(y + x, y - x),
+            Self::HexRows(_) => vec2(x + y / 2.0, y * ROW_HEIGHT),
+            Self::HexColumns(_) => vec2(x * ROW_HEIGHT, y + x / 2.0),
+        }
+    }
+
+    /// Ranks steps by how directly they point along `aim`: the signed square of the cosine, scaled
+    /// to a whole number so that every machine agrees on a tie.
+    #[inline]
+    pub fn directness(self, step: IVec2, aim: IVec2) -> i64 {
+        let dot = i64::from(step.dot(aim));
+        if self.is_hex() {
+            2 * dot + i64::from(step.x * aim.y + step.y * aim.x)
+        } else if self.is_diagonal(step) {
+            dot * dot.abs()
+        } else {
+            2 * dot * dot.abs()
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Units: entities that stand on a board and block each other.
+//!
+//! A unit is any entity with a [`UnitOf`] and an [`OnTile`]. It holds the tile that it stands on and,
+//! during a step, the one that it is entering.
+
+mod occupancy;
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+
+use crate::board::Board;
+
+pub(crate) use occupancy::{Entering, Footing, plugin};
+
+/// The board that a unit is on: the entity of its tilemap.
+///
+/// Despawning the board removes this component, and leaves the unit.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component)]
+#[relationship(relationship_target = Units)]
+pub struct UnitOf(pub Entity);
+
+/// The units on a board.
+#[derive(Component, Debug, Default, Reflect)]
+#[reflect(Component)]
+#[relationship_target(relationship = UnitOf)]
+#[require(Board)]
+pub struct Units(Vec<Entity>);
+
+/// The tile that a unit stands on. It changes when a step is complete.
+///
+/// Insert it to place a unit, or to teleport one, which ends the walk that it was on. The plugin
+/// does not check the tile: a unit put in a wall, or on another unit, may walk off it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+#[require(Facing)]
+pub struct OnTile(pub TilePos);
+
+impl OnTile {
+    /// On the tile at `x`, `y`.
+    pub const fn new(x: u32, y: u32) -> Self {
+        Self(TilePos::new(x, y))
+    }
+}
+
+/// The way that a unit last stepped, as a direction in the world. At first it faces down the screen.
+///
+/// `CompassQuadrant::from` and `CompassOctant::from` turn it into a choice of sprite.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Reflect)]
+#[reflect(Component, Default)]
+pub struct Facing(pub Dir2);
+
+impl Default for Facing {
+    fn default() -> Self {
+        Self(Dir2::NEG_Y)
+    }
+}
