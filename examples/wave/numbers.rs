@@ -73,7 +73,7 @@ fn tint_tiles(
 ) {
     for (&tile, &terrain, mut color) in &mut tiles {
         let ground = match terrain {
-            Terrain::IMPASSABLE => Color::srgb(0.24, 0.23, 0.33),
+            Terrain::IMPASSABLE => Color::srgb(0.33, 0.32, 0.43),
             crate::grids::FOREST => Color::srgb(0.42, 0.68, 0.45),
             _ => Color::srgb(0.86, 0.86, 0.82),
         };
@@ -84,7 +84,7 @@ fn tint_tiles(
                 &Color::srgb(0.2, 0.6, 1.0),
                 (1.0 - (wave.front - distance) / 3.0).max(0.0) as f32,
             ),
-            None => ground.darker(0.03),
+            None => ground,
         };
     }
 }
