@@ -5,7 +5,7 @@ pub mod formats;
 pub mod interaction;
 pub mod movement;
 pub mod pathfinder;
-mod rules;
+pub mod rules;
 mod search;
 pub mod unit;
 
@@ -22,7 +22,7 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Cost, CostError, MovementPlugin, MovementSystems, TacticalMovementPlugins, board::*,
-        formats::*, interaction::*, movement::*, pathfinder::*, unit::*,
+        formats::*, interaction::*, movement::*, pathfinder::*, rules::*, unit::*,
     };
 }
 
@@ -86,6 +86,7 @@ impl Plugin for MovementPlugin {
         use MovementSystems::*;
         app.configure_sets(self.schedule, (Sync, Plan, Step).chain())
             .configure_sets(PostUpdate, (Glide, Preview, Overlay).chain().after(Step));
+        app.init_resource::<rules::CustomRules>();
         board::plugin(app, self.schedule);
         unit::plugin(app);
         movement::plugin(app, self.schedule);
@@ -106,7 +107,7 @@ pub enum MovementSystems {
     Step,
     /// In `PostUpdate`: sets each unit's `Transform`.
     Glide,
-    /// In `PostUpdate`: keeps [`RoutePreview`](interaction::RoutePreview) up to date.
+    /// In `PostUpdate`: keeps the previews of the route, the range and the danger zone up to date.
     Preview,
     /// In `PostUpdate`: redraws the overlay.
     Overlay,

@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{BoardError, Mirror, Place};
+use super::{BoardError, Grid, Lift, Mirror, Place};
 use crate::search::{Shape, Stagger};
 
 /// Looks up where boards draw their tiles.
@@ -16,19 +16,30 @@ use crate::search::{Shape, Stagger};
 #[derive(SystemParam)]
 pub struct BoardGeometry<'w, 's> {
     maps: Query<'w, 's, LayoutData>,
-    mirrors: Query<'w, 's, &'static Mirror>,
 }
 
 impl BoardGeometry<'_, '_> {
     /// A map's layout, unless it is gone, empty or too large.
-    pub fn layout(&self, board: Entity) -> Option<Layout> {
-        self.maps.get(board).ok()?.layout()
+    pub fn layout(&self, board: Entity) -> Option<Layout<'_>> {
+        let map = self.maps.get(board).ok()?;
+        BoardError::check((*map.size).into()).ok()?;
+        let cell = map.cell.copied().unwrap_or(TilemapGridSize::new(1.0, 1.0));
+        Some(Layout {
+            size: *map.size,
+            cell,
+            tile: map.tile.copied().unwrap_or(TilemapTileSize::new(cell.x, cell.y)),
+            kind: map.kind.copied().unwrap_or_default(),
+            anchor: map.anchor.copied().unwrap_or_default(),
+            transform: map.transform.copied().unwrap_or_default(),
+            lift: map.lift.map_or(0.0, |lift| lift.0),
+            grid: map.mirror.and_then(|mirror| mirror.grid().ok()),
+        })
     }
 
-    /// The entity of the tile at a place. Unlike `TileStorage`, this is never out of date.
+    /// The entity of the topmost tile at a place. Unlike `TileStorage`, this is never out of date.
     pub fn tile_entity(&self, place: Place) -> Option<Entity> {
-        let mirror = self.mirrors.get(place.board).ok()?;
-        mirror.tile(mirror.cell(place.tile)?)
+        let grid = self.layout(place.board)?.grid?;
+        grid.tiles(grid.cell(place.tile)?).next()
     }
 
     /// A tile's centre in the world.
@@ -39,47 +50,46 @@ impl BoardGeometry<'_, '_> {
 }
 
 #[derive(QueryData)]
-pub struct LayoutData {
+struct LayoutData {
     size: &'static TilemapSize,
-    grid: Option<&'static TilemapGridSize>,
+    cell: Option<&'static TilemapGridSize>,
     tile: Option<&'static TilemapTileSize>,
     kind: Option<&'static TilemapType>,
     anchor: Option<&'static TilemapAnchor>,
     transform: Option<&'static GlobalTransform>,
-}
-
-impl LayoutDataItem<'_, '_> {
-    pub fn layout(&self) -> Option<Layout> {
-        BoardError::check((*self.size).into()).ok()?;
-        let grid = self.grid.copied().unwrap_or(TilemapGridSize::new(1.0, 1.0));
-        Some(Layout {
-            size: *self.size,
-            grid,
-            tile: self.tile.copied().unwrap_or(TilemapTileSize::new(grid.x, grid.y)),
-            kind: self.kind.copied().unwrap_or_default(),
-            anchor: self.anchor.copied().unwrap_or_default(),
-            transform: self.transform.copied().unwrap_or_default(),
-        })
-    }
+    lift: Option<&'static Lift>,
+    mirror: Option<&'static Mirror>,
 }
 
 /// How one map lies. Points are in the map's own space, before its transform.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout {
+#[derive(Clone, Copy)]
+pub struct Layout<'a> {
     size: TilemapSize,
-    grid: TilemapGridSize,
+    cell: TilemapGridSize,
     tile: TilemapTileSize,
     kind: TilemapType,
     anchor: TilemapAnchor,
     transform: GlobalTransform,
+    lift: f32,
+    grid: Option<&'a Grid>,
 }
 
-impl Layout {
-    /// A tile's centre.
+impl Layout<'_> {
+    /// A tile's centre, raised by the board's [`Lift`].
     pub fn center(&self, tile: TilePos) -> Vec2 {
+        self.foot(tile) + Vec2::Y * self.lift * f32::from(self.height(tile))
+    }
+
+    /// Where a tile's centre would be at level 0. The lower this is, the nearer the viewer.
+    pub fn foot(&self, tile: TilePos) -> Vec2 {
         // `center_in_world` overflows on coordinates that no map has.
         let tile = TilePos::from(UVec2::from(tile).min(UVec2::splat(1 << 24)));
-        tile.center_in_world(&self.size, &self.grid, &self.tile, &self.kind, &self.anchor)
+        tile.center_in_world(&self.size, &self.cell, &self.tile, &self.kind, &self.anchor)
+    }
+
+    fn height(&self, tile: TilePos) -> i8 {
+        let grid = self.grid.filter(|_| self.lift != 0.0);
+        grid.and_then(|grid| Some(grid.spot(grid.cell(tile)?).height)).unwrap_or_default()
     }
 
     /// The corners of any tile's outline, relative to its centre, counter-clockwise.
@@ -90,23 +100,41 @@ impl Layout {
             Shape::HexRows(_) => &[vec2(0.5, -0.25), vec2(0.5, 0.25), vec2(0.0, 0.5)],
             Shape::HexColumns(_) => &[vec2(0.5, 0.0), vec2(0.25, 0.5), vec2(-0.25, 0.5)],
         };
-        let grid = Vec2::from(self.grid);
-        [grid, -grid]
+        let cell = Vec2::from(self.cell);
+        [cell, -cell]
             .iter()
             .flat_map(|scale| half.iter().map(move |corner| corner * scale))
             .collect()
     }
 
-    /// The tile that covers a point.
+    /// The tile that is seen at a point. The face of a cliff counts as the tile on top of it.
     pub fn tile_at(&self, point: Vec2) -> Option<TilePos> {
+        /// How finely the face of a cliff is followed from one level to the next.
+        const SLICES: i32 = 8;
+        let heights = self.grid.filter(|_| self.lift != 0.0).map(|grid| &grid.palette.heights);
+        let lowest = heights.and_then(|heights| heights.least()).unwrap_or_default().min(0);
+        let highest = heights.and_then(|heights| heights.greatest()).unwrap_or_default().max(0);
+        (i32::from(lowest) * SLICES..=i32::from(highest) * SLICES).rev().find_map(|slice| {
+            let tile =
+                self.tile_with_foot_at(point - Vec2::Y * self.lift * slice as f32 / SLICES as f32)?;
+            (i32::from(self.height(tile)) * SLICES >= slice).then_some(tile)
+        })
+    }
+
+    /// The tile whose foot is at an offset from another's.
+    pub fn beside(&self, tile: TilePos, offset: Vec2) -> Option<TilePos> {
+        self.tile_with_foot_at(self.foot(tile) + offset)
+    }
+
+    fn tile_with_foot_at(&self, point: Vec2) -> Option<TilePos> {
         // `from_world_pos` takes NaN for the first tile, and overflows on far points.
-        let cells_away = (point - self.center(TilePos::default())) / Vec2::from(self.grid);
+        let cells_away = (point - self.foot(TilePos::default())) / Vec2::from(self.cell);
         let near = cells_away.abs().cmple(Vec2::splat(2.0 * (self.size.x + self.size.y) as f32));
         near.all().then(|| {
             TilePos::from_world_pos(
                 &point,
                 &self.size,
-                &self.grid,
+                &self.cell,
                 &self.tile,
                 &self.kind,
                 &self.anchor,
@@ -123,10 +151,18 @@ impl Layout {
         Some((self.tile_at((origin + direction * distance).xy())?, distance))
     }
 
-    /// Which way a step goes in the world.
-    pub(crate) fn direction(&self, from: TilePos, to: TilePos) -> Option<Dir2> {
-        let step = (self.center(to) - self.center(from)).extend(0.0);
-        Dir2::new(self.transform.affine().transform_vector3(step).xy()).ok()
+    /// How far an offset on the lattice goes on the map.
+    pub(crate) fn span(&self, offset: IVec2) -> Vec2 {
+        // Any tile will do that is far enough from the edge for the other to have coordinates.
+        let (shape, from) = (shape(self.kind), IVec2::splat(64));
+        let to = shape.tile(shape.point(from) + offset);
+        self.foot(to.as_uvec2().into()) - self.foot(from.as_uvec2().into())
+    }
+
+    /// Which way an offset on the lattice goes in the world.
+    pub(crate) fn direction(&self, offset: IVec2) -> Option<Dir2> {
+        Dir2::new(self.transform.affine().transform_vector3(self.span(offset).extend(0.0)).xy())
+            .ok()
     }
 }
 

@@ -8,27 +8,43 @@
 //! Such an edit counts from the next [`MovementSystems::Sync`]. A tile moved in place is noticed
 //! when its map's `TileStorage` is updated too, so that an idle frame never scans the tiles.
 
+mod changes;
+mod class;
 mod diagonals;
+mod edge;
 mod geometry;
-mod grid;
+mod layers;
 mod mirror;
-mod sync;
+mod settings;
+mod side;
 mod terrain;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
+pub use class::MovementClass;
 pub use diagonals::{CornerCutting, DiagonalCost, Diagonals};
-pub(crate) use geometry::plane_inverse;
+pub use edge::{Crossing, Edge};
 pub use geometry::{BoardGeometry, Layout};
-pub(crate) use grid::Grid;
-pub(crate) use mirror::{Mirror, Revision};
-pub(crate) use sync::plugin;
-pub use terrain::{EmptyCells, Terrain, TerrainByTexture};
+pub use layers::{Blend, LayerOf, LayerOffset, Layers};
+pub use settings::{ChargeTileLeft, EmptyCells, Fog, Lift, TerrainByTexture, Wrap};
+pub use side::{Alliances, Side, Sides};
+pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
+
+pub(crate) use changes::{Changes, Revision};
+pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
+pub(crate) use geometry::plane_inverse;
+pub(crate) use mirror::{Grid, Holder, Mirror, Profile, Rebuilt, Spot, Square};
 
 #[cfg(doc)]
 use crate::prelude::*;
+
+pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
+    app.init_resource::<Changes>().init_resource::<Alliances>().add_plugins(edge::plugin);
+    Changes::watch::<(ChargeTileLeft, Fog)>(app);
+    mirror::plugin(app, schedule);
+}
 
 /// Marks a tilemap as one that units walk on and that pointers can pick.
 ///
@@ -75,6 +91,12 @@ pub enum BoardError {
     /// A side is longer than [`Board::MAX_SIDE`].
     #[error("the map is {}x{}, past the limit of {max}x{max}", .0.x, .0.y, max = Board::MAX_SIDE)]
     TooLarge(UVec2),
+    /// The map's edges do not fit together: see [`Wrap`].
+    #[error("the map cannot wrap: its opposite edges do not fit together")]
+    CannotWrap,
+    /// Portals link boards that together have more tiles than the largest board.
+    #[error("the boards that portals link have too many tiles between them")]
+    TooManyLinked,
 }
 
 impl BoardError {

@@ -1,6 +1,10 @@
-use bevy::{platform::collections::HashMap, prelude::*};
+//! What a tile can say about itself. Each component is immutable: insert a new one to change it.
 
-use super::Board;
+use bevy::prelude::*;
+
+use super::Sides;
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::search::{Cost, CostError};
 
 /// What it costs to enter a tile. A tile with no terrain costs 1.
@@ -10,8 +14,8 @@ use crate::search::{Cost, CostError};
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_tactical_movement::prelude::*;
-/// const FOREST: Terrain = Terrain::new(3);
-/// let road = Terrain::fractional(0.5)?;
+/// const FOREST: Terrain = Terrain::new(3).named("forest");
+/// let ice = Terrain::fractional(0.5)?;
 /// # let mut world = World::new();
 /// # let tile = world.spawn_empty().id();
 /// # let mut commands = world.commands();
@@ -23,31 +27,48 @@ use crate::search::{Cost, CostError};
 #[reflect(Component, Default)]
 pub struct Terrain {
     cost: Option<Cost>,
+    kind: Option<TerrainKind>,
 }
 
+/// A kind's name. It is a type of its own so that it can be cloned by reflection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[reflect(opaque, Clone, Debug, PartialEq, Hash)]
+pub(super) struct TerrainKind(pub &'static str);
+
 impl Terrain {
-    /// A tile that no unit enters.
-    pub const IMPASSABLE: Self = Self { cost: None };
+    /// A tile that no unit enters, unless its [`MovementClass`] says so.
+    pub const IMPASSABLE: Self = Self { cost: None, kind: None };
 
     /// The most that a tile can cost.
     pub const MAX_COST: u16 = u16::MAX;
 
     /// A tile that costs a whole number of points. Zero is allowed.
     pub const fn new(cost: u16) -> Self {
-        Self { cost: Some(Cost::new(cost as u32)) }
+        Self { cost: Some(Cost::new(cost as u32)), kind: None }
     }
 
     /// A tile that costs any number of points from zero to [`Self::MAX_COST`].
     pub const fn fractional(cost: f64) -> Result<Self, CostError> {
         match Cost::rounded(cost, Self::MAX_COST as u32) {
-            Ok(cost) => Ok(Self { cost: Some(cost) }),
+            Ok(cost) => Ok(Self { cost: Some(cost), kind: None }),
             Err(error) => Err(error),
         }
     }
 
-    /// The cost of a straight step onto the tile, unless it is impassable.
+    /// The same terrain, of a kind that a [`MovementClass`] can price in its own way.
+    #[must_use]
+    pub const fn named(self, kind: &'static str) -> Self {
+        Self { kind: Some(TerrainKind(kind)), ..self }
+    }
+
+    /// The cost of a straight step onto the tile for a unit with no class, unless it is impassable.
     pub const fn cost(self) -> Option<Cost> {
         self.cost
+    }
+
+    /// The name of its kind.
+    pub fn kind(self) -> Option<&'static str> {
+        self.kind.map(|kind| kind.0)
     }
 }
 
@@ -57,38 +78,31 @@ impl Default for Terrain {
     }
 }
 
-/// On a board: the terrain of each texture index, for tiles with no [`Terrain`] of their own.
+/// On a tile: what it costs to enter it from another tile that has a road, in place of its terrain.
 ///
-/// `TileTextureIndex` can be edited in place, so while any board has this table, every tile is
-/// checked for such edits once a tick.
+/// A road does not make impassable terrain passable. Use a layer for a bridge.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Road(pub Cost);
+
+/// On a tile: routes avoid it as if it cost this much more, but nobody is charged.
 ///
-/// ```
-/// # use bevy_tactical_movement::prelude::*;
-/// let table = TerrainByTexture::new([(2, Terrain::new(3)), (5, Terrain::IMPASSABLE)]);
-/// ```
-#[derive(Component, Clone, Debug, Default, Reflect)]
+/// A unit with [`MovementPoints`] takes the detour only if that needs no more turns. Ranges and
+/// fields ignore penalties.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Penalty(pub Cost);
+
+/// On a tile: its level, where a tile without one is at 0. See [`Climbing`] and [`Lift`].
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[component(immutable)]
 #[reflect(Component, Default)]
-#[require(Board)]
-pub struct TerrainByTexture(HashMap<u32, Terrain>);
+pub struct Height(pub i8);
 
-impl TerrainByTexture {
-    /// A table from texture index to terrain. An index that it leaves out costs 1.
-    pub fn new(table: impl IntoIterator<Item = (u32, Terrain)>) -> Self {
-        Self(table.into_iter().collect())
-    }
-
-    /// The terrain listed for a texture index.
-    pub fn get(&self, index: u32) -> Option<Terrain> {
-        self.0.get(&index).copied()
-    }
-}
-
-/// On a board: the terrain of cells that have no tile, which can then be clicked too.
-///
-/// Without it, they are impassable.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+/// On a tile of a board with [`Fog`]: the sides that know what lies there.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[component(immutable)]
 #[reflect(Component, Default)]
-#[require(Board)]
-pub struct EmptyCells(pub Terrain);
+pub struct KnownTo(pub Sides);

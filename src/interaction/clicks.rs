@@ -12,6 +12,7 @@ use bevy::{
     prelude::*,
 };
 
+use super::selection::Roster;
 use crate::prelude::*;
 
 /// Lets a mouse or a finger hover, select and order. Gate [`MovementSystems::Input`] to switch it off.
@@ -156,7 +157,7 @@ fn obey(
     mut hovered: ResMut<HoveredTile>,
     bindings: Res<ClickBindings>,
     paths: Pathfinder,
-    selectable: Query<(), With<Selectable>>,
+    roster: Roster,
     mut commands: Commands,
 ) {
     let (place, click) = pointing.news.take().unwrap_or_default();
@@ -165,7 +166,7 @@ fn obey(
         return;
     };
     if let Target::Tile(place) = target {
-        let on_selectable = paths.units_at(place).iter().any(|&unit| selectable.contains(unit));
+        let on_selectable = roster.would_select(place, &paths).is_some();
         if Some(button) == if on_selectable { bindings.select } else { bindings.order } {
             return commands.trigger(ChooseTile(place));
         }

@@ -14,6 +14,7 @@ mod clicks;
 mod overlay;
 #[cfg(feature = "picking")]
 mod picking;
+mod preview;
 mod selection;
 
 #[cfg(feature = "picking")]
@@ -22,7 +23,8 @@ pub use clicks::{ClickBindings, ClickPlugin};
 pub use overlay::{OverlayPlugin, OverlayStyle};
 #[cfg(feature = "picking")]
 pub use picking::TilePickingPlugin;
+pub use preview::{DangerZone, RangePreview, RoutePreview, SteeredArrow};
 pub use selection::{
-    ChooseTile, Deselect, HoveredTile, MoveIntent, RoutePreview, Select, Selectable, Selected,
+    ChooseTile, Deselect, HoveredTile, MoveIntent, PlayerSide, Select, Selectable, Selected,
     SelectionPlugin,
 };

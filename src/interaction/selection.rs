@@ -1,23 +1,21 @@
 //! Which unit is selected, and what choosing a tile means.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
+use super::preview;
 use crate::prelude::*;
 
-/// Keeps the selection, previews routes, and turns a chosen tile into an order.
+/// Keeps the selection and its previews, and turns a chosen tile into an order.
 #[derive(Default)]
 pub struct SelectionPlugin;
 
 impl Plugin for SelectionPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<HoveredTile>()
+            .add_plugins(preview::plugin)
             .add_observer(select)
             .add_observer(deselect)
-            .add_observer(choose_tile)
-            .add_observer(|removed: On<Remove, Selected>, mut commands: Commands| {
-                commands.entity(removed.entity).try_remove::<RoutePreview>();
-            })
-            .add_systems(PostUpdate, preview_routes.in_set(MovementSystems::Preview));
+            .add_observer(choose_tile);
     }
 }
 
@@ -30,6 +28,13 @@ pub struct Selectable;
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct Selected;
+
+/// The side that the player commands and sees for. Without it, every unit takes the player's orders.
+///
+/// Another side's unit can be selected, if the player sees it, but only to show its reach.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Deref, Reflect)]
+#[reflect(Resource)]
+pub struct PlayerSide(pub Side);
 
 /// Selects a unit in place of any other, whether or not it is [`Selectable`].
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
@@ -49,6 +54,7 @@ pub struct HoveredTile(pub Option<Place>);
 /// The player has chosen a tile, as by a click.
 ///
 /// It selects the [`Selectable`] unit there, or else raises a [`MoveIntent`] for the selected one.
+/// Units of several layers on one tile are selected in turn, unless the selected unit can join them.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Deref)]
 pub struct ChooseTile(pub Place);
 
@@ -83,15 +89,50 @@ impl MoveIntent {
     }
 }
 
-/// On the selected unit, while choosing the [`HoveredTile`] would order it there: the route that it
-/// would take, or why there is none.
-#[derive(Component, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RoutePreview {
-    /// The hovered tile.
-    pub goal: Place,
-    /// The way there.
-    pub route: Result<Route, RouteError>,
+/// The units, as the player may use them.
+#[derive(SystemParam)]
+pub(super) struct Roster<'w, 's> {
+    pub player: Option<Res<'w, PlayerSide>>,
+    sides: Query<'w, 's, &'static Side>,
+    layers: Query<'w, 's, &'static UnitLayer>,
+    selectable: Query<'w, 's, (), With<Selectable>>,
+    selected: Query<'w, 's, Entity, With<Selected>>,
+}
+
+impl Roster<'_, '_> {
+    pub fn commands(&self, unit: Entity) -> bool {
+        self.player.as_ref().is_none_or(|player| self.sides.get(unit) == Ok(&player.0))
+    }
+
+    /// The side whose knowledge the player has.
+    pub fn viewer(&self) -> Option<Side> {
+        let of_selected =
+            || self.selected.iter().find_map(|unit| self.sides.get(unit).ok().copied());
+        self.player.as_ref().map(|player| player.0).or_else(of_selected)
+    }
+
+    /// The unit that choosing a tile would select.
+    pub fn would_select(&self, place: Place, paths: &Pathfinder) -> Option<Entity> {
+        let is_seen =
+            |&unit: &Entity| self.viewer().is_none_or(|side| paths.is_seen_by(unit, side));
+        let layer = |unit| self.layers.get(unit).copied().unwrap_or_default().0;
+        let mut units: Vec<_> = paths
+            .units_at(place)
+            .filter(|&unit| self.selectable.contains(unit))
+            .filter(is_seen)
+            .collect();
+        units.sort_by_key(|&unit| std::cmp::Reverse(layer(unit)));
+        let can_join =
+            |mover| self.commands(mover) && units.iter().all(|&unit| layer(unit) != layer(mover));
+        if self.selected.iter().any(can_join) {
+            return None;
+        }
+        let next = units
+            .iter()
+            .position(|&unit| self.selected.contains(unit))
+            .map_or(0, |current| current + 1);
+        units.get(next).or(units.first()).copied()
+    }
 }
 
 fn select(select: On<Select>, selected: Query<Entity, With<Selected>>, mut commands: Commands) {
@@ -109,26 +150,27 @@ fn deselect(_: On<Deselect>, selected: Query<Entity, With<Selected>>, mut comman
     }
 }
 
-fn selectable_at(
-    place: Place,
-    paths: &Pathfinder,
-    selectable: &Query<(), With<Selectable>>,
-) -> Option<Entity> {
-    paths.units_at(place).iter().copied().find(|&unit| selectable.contains(unit))
-}
-
 fn choose_tile(
     chosen: On<ChooseTile>,
-    paths: Pathfinder,
-    selectable: Query<(), With<Selectable>>,
-    selected: Query<Entity, With<Selected>>,
+    mut paths: Pathfinder,
+    roster: Roster,
+    steered: Query<Option<&RoutePreview>, With<SteeredArrow>>,
     mut commands: Commands,
 ) {
-    if let Some(entity) = selectable_at(chosen.0, &paths, &selectable) {
+    if let Some(entity) = roster.would_select(chosen.0, &paths) {
         return commands.trigger(Select { entity });
     }
-    for entity in &selected {
-        let mut intent = MoveIntent { entity, order: MoveTo::new(entity, chosen.0), vetoed: false };
+    for entity in &roster.selected {
+        if !roster.commands(entity) {
+            return commands.trigger(Deselect);
+        }
+        let arrow =
+            steered.get(entity).ok().flatten().and_then(|preview| preview.route.as_ref().ok());
+        let order = match arrow.map(|arrow| paths.steer(entity, arrow, chosen.0)) {
+            Some(Ok(arrow)) => MoveTo::along(entity, &arrow),
+            _ => MoveTo::new(entity, chosen.0),
+        };
+        let mut intent = MoveIntent { entity, order, vetoed: false };
         commands.queue(move |world: &mut World| {
             world.trigger_ref(&mut intent);
             world.flush();
@@ -136,25 +178,5 @@ fn choose_tile(
                 world.trigger(intent.order);
             }
         });
-    }
-}
-
-fn preview_routes(
-    hovered: Res<HoveredTile>,
-    mut paths: Pathfinder,
-    selectable: Query<(), With<Selectable>>,
-    selected: Query<(Entity, Option<&RoutePreview>), With<Selected>>,
-    mut commands: Commands,
-) {
-    let goal = hovered.filter(|&place| selectable_at(place, &paths, &selectable).is_none());
-    for (unit, shown) in &selected {
-        if goal == shown.map(|shown| shown.goal) && !paths.is_changed() {
-            continue;
-        }
-        match goal.map(|goal| RoutePreview { goal, route: paths.route(unit, goal) }) {
-            preview if preview.as_ref() == shown => {}
-            Some(preview) => _ = commands.entity(unit).try_insert(preview),
-            None => _ = commands.entity(unit).try_remove::<RoutePreview>(),
-        }
     }
 }

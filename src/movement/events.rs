@@ -34,17 +34,19 @@ pub struct StepStarted {
     pub from: Place,
     /// The tile that it is entering.
     pub to: Place,
-    /// The way that it goes on screen: on the map as drawn, after the map's transform.
+    /// The way that it goes on screen: on the map as drawn, after the map's transform. Through a
+    /// portal, the way that it was facing.
     pub direction: Dir2,
     /// How long the step takes at the unit's [`Speed`].
     pub duration: Duration,
-    /// What the step costs.
+    /// What the step is charged.
     pub cost: Cost,
 }
 
 /// The game closed a tile while a unit was stepping onto it, so the unit is going back.
 ///
-/// That step has no [`TileEntered`].
+/// That step has no [`TileEntered`], and its points are returned. A unit that was passing allies
+/// goes back at once to its last free tile.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StepTurnedBack {
@@ -64,7 +66,7 @@ pub struct TileEntered {
     pub entity: Entity,
     /// Where it now stands.
     pub at: Place,
-    /// What the step cost.
+    /// What the step was charged.
     pub cost: Cost,
 }
 
@@ -89,6 +91,8 @@ pub struct MoveEnded {
 pub enum MoveOutcome {
     /// The unit stands on its goal.
     Arrived,
+    /// The unit stands as near to its goal as it can get: see [`MoveTo::or_nearest`].
+    StoppedShort,
     /// The game triggered [`CancelMove`], or removed the [`Order`].
     Cancelled,
     /// The unit was given another order.
@@ -101,8 +105,12 @@ pub enum MoveOutcome {
     Blocked(Blocker),
     /// No route could be found. Where a unit is the cause, the outcome is [`Self::Blocked`] instead.
     NoRoute(RouteError),
-    /// A single step was ordered to a tile that is not a neighbour.
-    NotANeighbor,
+    /// This hidden unit stopped it, and is now seen. The unit has no points left.
+    Ambushed(Entity),
+    /// The game triggered [`UndoMove`].
+    Undone,
+    /// The other unit of a [`SwapPlaces`] is no ally of the same size, or could not move.
+    SwapFailed,
     /// The unit's [`Speed`] is not a positive number.
     InvalidSpeed,
 }
@@ -120,6 +128,7 @@ impl From<RouteError> for MoveOutcome {
     fn from(error: RouteError) -> Self {
         match error {
             RouteError::Blocked(unit) => Self::Blocked(Blocker::Unit(unit)),
+            RouteError::StepForbidden(place) => Self::Blocked(Blocker::Terrain(place)),
             error => Self::NoRoute(error),
         }
     }
@@ -136,7 +145,10 @@ impl fmt::Display for MoveOutcome {
             Self::Blocked(Blocker::Unit(_)) => "blocked by another unit",
             Self::Blocked(Blocker::Terrain(_)) => "blocked by terrain",
             Self::NoRoute(error) => return write!(f, "no route: {error}"),
-            Self::NotANeighbor => "the goal is more than a step away",
+            Self::Ambushed(_) => "ambushed",
+            Self::Undone => "undone",
+            Self::SwapFailed => "the other unit cannot swap",
+            Self::StoppedShort => "stopped short of the goal",
             Self::InvalidSpeed => "the unit's speed is not a positive number",
         })
     }

@@ -11,12 +11,19 @@
 //! An order that finds no route has only its [`MoveEnded`]. What an observer does counts at once: a
 //! [`CancelMove`] from [`TileEntered`] stops the unit on that tile, even in an instant move.
 
+mod chart;
+mod decide;
 mod events;
 mod glide;
+mod leg;
+mod move_to;
 mod order;
 mod pace;
 mod plan;
 mod step;
+mod swap;
+mod turns;
+mod undo;
 mod walk;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
@@ -28,13 +35,18 @@ use crate::prelude::*;
 pub use events::{
     Blocker, MoveEnded, MoveOutcome, MoveStarted, StepStarted, StepTurnedBack, TileEntered,
 };
-pub use glide::{GlidePlugin, NoGlide, TileOffset};
-pub use order::{CancelMove, MoveTo, Order, Routing, Timing};
-pub use pace::{FinishStep, ManualPace, Speed};
+pub use glide::{DepthSort, GlidePlugin, NoGlide, TileOffset};
+pub use move_to::{Commitment, MoveTo, Routing, Timing};
+pub use order::{CancelMove, Order};
+pub use pace::{FinishStep, ManualPace, Paused, Speed};
 pub use step::Step;
+pub use swap::SwapPlaces;
+pub use turns::{AwaitingTurn, Refill, RefillSide};
+pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    app.add_plugins(order::plugin)
+    app.add_plugins((order::plugin, turns::plugin, undo::plugin))
+        .add_observer(swap::order_swap)
         .add_observer(pace::finish_step)
         .add_observer(walk::notice_displacement)
         .add_systems(

@@ -1,19 +1,25 @@
 //! An order's life, from the event that gives it to the one that ends it.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
-use super::{Blocker, MoveEnded, MoveOutcome, Step};
+use super::{
+    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Routing, Timing, leg::Leg,
+};
 use crate::{
     board::Revision,
-    pathfinder::{Goal, Route, RouteError},
+    pathfinder::{Goal, Knowledge, Route, RouteError, Search},
+    rules::Others,
     search::Cost,
+    unit::MovementPoints,
 };
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<OrdersGiven>()
         .init_resource::<Endings>()
         .add_observer(|order: On<MoveTo>, mut commands: Commands| {
-            let order = *order;
+            let order = order.clone();
             commands.queue(move |world: &mut World| give(world, order));
         })
         .add_observer(|cancel: On<CancelMove>, mut commands: Commands| {
@@ -28,101 +34,55 @@ pub fn plugin(app: &mut App) {
         .add_observer(record_ending);
 }
 
-/// Orders a unit to a tile. It replaces any order that the unit has, once the step under way is done.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_ecs_tilemap::prelude::*;
-/// # use bevy_tactical_movement::prelude::*;
-/// # fn orders(mut commands: Commands, knight: Entity, rogue: Entity) {
-/// commands.trigger(MoveTo::new(knight, TilePos::new(9, 4)));
-/// commands.trigger(MoveTo::new(rogue, TilePos::new(3, 2)).single_step().instant());
-/// # }
-/// ```
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
-#[non_exhaustive]
-#[must_use = "an order does nothing until it is triggered"]
-pub struct MoveTo {
-    /// The unit.
-    pub entity: Entity,
-    /// Where to go.
-    pub goal: Goal,
-    /// Which way to take.
-    pub routing: Routing,
-    /// How long to take.
-    pub timing: Timing,
-}
-
-impl MoveTo {
-    /// Walks by a cheapest route, and finds another if that one closes.
-    pub fn new(unit: Entity, goal: impl Into<Goal>) -> Self {
-        Self { entity: unit, goal: goal.into(), routing: Routing::Cheapest, timing: Timing::Walked }
-    }
-
-    /// Steps straight onto a neighbouring tile or ends as blocked, as in a roguelike.
-    pub fn single_step(mut self) -> Self {
-        self.routing = Routing::SingleStep;
-        self
-    }
-
-    /// Takes every step within one tick, with all the usual events.
-    pub fn instant(mut self) -> Self {
-        self.timing = Timing::Instant;
-        self
-    }
-}
-
-/// Which way an order takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[non_exhaustive]
-pub enum Routing {
-    /// See [`MoveTo::new`].
-    Cheapest,
-    /// See [`MoveTo::single_step`].
-    SingleStep,
-}
-
-/// How long an order's steps take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-pub enum Timing {
-    /// As long as the unit's pace says.
-    Walked,
-    /// No time.
-    Instant,
-}
-
-/// Stops a unit once the step under way is done. A unit with no order ignores it.
+/// Ends a unit's order on the next tile where it can stop. A unit with no order ignores it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct CancelMove {
     /// The unit.
     pub entity: Entity,
 }
 
-/// On a unit, from its [`MoveTo`] until the order ends. `With<Order>` finds the busy units.
+/// On a unit, from its [`MoveTo`] until the order ends.
+///
+/// `(With<Order>, Without<AwaitingTurn>)` finds the units that are still moving this turn.
 #[derive(Component, Debug, Reflect)]
 #[reflect(Component)]
 pub struct Order {
     pub(super) goal: Goal,
+    /// Waypoints are struck off as they are reached.
     pub(super) routing: Routing,
     pub(super) timing: Timing,
+    /// Until the unit sets off.
+    pub(super) commitment: Option<Commitment>,
     pub(super) sequence: Sequence,
     pub(super) started: bool,
     /// How the order will end, as soon as the unit is at rest.
     pub(super) outcome: Option<MoveOutcome>,
-    /// What closed the last route.
+    /// What closed the last route, unless the unit has moved since.
     pub(super) obstacle: Option<Blocker>,
+    /// How long it has stood waiting for other walkers to pass.
+    pub(super) waited: Duration,
     /// The least that was left of any route that a unit closed, and how often since one has.
     pub(super) closest: Cost,
     pub(super) setbacks: u8,
-    /// The terrain that the route was last checked against.
+    /// The rules and the points that the route is known to fit.
     #[reflect(ignore)]
-    pub(super) checked: Revision,
+    pub(super) checked: Option<(Revision, Option<MovementPoints>)>,
 }
 
 impl Order {
     /// Where the unit has been sent.
     pub fn goal(&self) -> Goal {
         self.goal
+    }
+
+    /// The search that this order's steps are judged by.
+    pub(super) fn search<'a>(&self, unit: Entity) -> Search<'a> {
+        let mut search = Search::unit(unit);
+        if self.routing.is_forced() {
+            search = search.with_points(None);
+            (search.others, search.knowledge) = (Others::All, Knowledge::Everything);
+        }
+        search
     }
 }
 
@@ -139,7 +99,10 @@ struct OrdersGiven(Sequence);
 #[derive(Resource, Default)]
 pub struct Endings(Vec<MoveEnded>);
 
-fn give(world: &mut World, MoveTo { entity, goal, routing, timing }: MoveTo) {
+pub(super) fn give(
+    world: &mut World,
+    MoveTo { entity, goal, routing, timing, commitment }: MoveTo,
+) {
     let mut given = world.resource_mut::<OrdersGiven>();
     given.0.0 += 1;
     let sequence = given.0;
@@ -154,26 +117,28 @@ fn give(world: &mut World, MoveTo { entity, goal, routing, timing }: MoveTo) {
         goal,
         routing,
         timing,
+        commitment: Some(commitment),
+        waited: Duration::ZERO,
         sequence,
         started: false,
         outcome: None,
         obstacle: None,
         closest: Cost::UNLIMITED,
         setbacks: 0,
-        checked: Revision::default(),
+        checked: None,
     });
 }
 
-/// Ends a unit's order, or arranges to once its step is done. The first outcome given stands.
+/// Ends a unit's order, or arranges to once it is at rest. The first outcome given stands.
 pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
     let Some(mut order) = world.get_mut::<Order>(unit) else {
         return;
     };
     order.outcome.get_or_insert(outcome);
-    if world.get::<Step>(unit).is_some() {
+    if world.get::<Leg>(unit).is_some() {
         remove::<Route>(world, unit);
     } else {
-        remove::<(Order, Route)>(world, unit);
+        remove::<Order>(world, unit);
     }
 }
 
@@ -204,7 +169,7 @@ fn record_ending(
             goal: order.goal,
             outcome: order.outcome.unwrap_or(MoveOutcome::Cancelled),
         });
-        commands.entity(discard.entity).try_remove::<Route>();
+        commands.entity(discard.entity).try_remove::<(Route, AwaitingTurn)>();
     }
 }
 

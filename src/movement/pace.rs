@@ -39,6 +39,13 @@ impl Speed {
 #[reflect(Component, Default)]
 pub struct ManualPace;
 
+/// On a unit: it halts on the next tile where it can stop, and keeps its order until this is removed.
+///
+/// Insert it from [`TileEntered`] for a trap, a shot or a dialogue.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Paused;
+
 /// Completes a unit's step on the next tick. A unit at rest ignores it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct FinishStep {

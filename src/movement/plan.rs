@@ -3,79 +3,117 @@
 use bevy::prelude::*;
 
 use super::{
-    Blocker, MoveOutcome, MoveStarted, Order, Routing,
+    AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order, Routing,
+    leg::Leg,
     order::{Sequence, conclude, insert, remove},
+    swap,
 };
 use crate::{
-    board::{Place, Revision},
-    pathfinder::{Goal, Pathfinder, Route, RouteError, RouteStep, Scene, Survey},
-    search::Ground,
+    board::Revision,
+    pathfinder::{Pathfinder, Route, RouteError, Search},
+    rules::Manner,
+    search::Cost,
+    unit::{MovementPoints, OneTurnOrders},
 };
 
 /// How often other units may close an order's route without its getting any nearer. Two walkers can
 /// mirror each other's detours for ever.
 const MAX_SETBACKS: u8 = 8;
+/// How many walkers a route may count on to be out of its way by the time that it gets there.
+const MAX_WALKERS_AHEAD: usize = 8;
+
+pub(super) struct Plan {
+    pub route: Route,
+    /// What the whole route costs, even once the unit is committed to some of it.
+    cost: Cost,
+    checked: (Revision, Option<MovementPoints>),
+}
+
+impl Plan {
+    pub fn new(route: Route, checked: (Revision, Option<MovementPoints>)) -> Self {
+        Self { cost: route.cost(), route, checked }
+    }
+}
 
 pub fn plan_routes(
-    orders: Query<(Entity, &Order), Without<Route>>,
+    orders: Query<
+        (Entity, &Order, Option<&MovementPoints>, Has<OneTurnOrders>),
+        (Without<Route>, Without<AwaitingTurn>),
+    >,
+    walkers: Query<(), Or<(With<Order>, With<Leg>)>>,
     mut paths: Pathfinder,
-    survey: Survey,
     mut commands: Commands,
 ) {
-    let mut orders: Vec<_> = orders.iter().filter(|(_, order)| order.outcome.is_none()).collect();
-    orders.sort_unstable_by_key(|(_, order)| order.sequence);
-    for (unit, order) in orders {
-        let plan = match order.routing {
-            Routing::Cheapest => {
-                paths.route(unit, order.goal).map_err(|error| match (error, order.obstacle) {
-                    (
-                        RouteError::CutOff | RouteError::GoalImpassable,
-                        Some(wall @ Blocker::Terrain(_)),
-                    ) => MoveOutcome::Blocked(wall),
-                    _ => error.into(),
-                })
+    let mut orders: Vec<_> =
+        orders.iter().filter(|(_, order, ..)| order.outcome.is_none()).collect();
+    orders.sort_unstable_by_key(|(_, order, ..)| order.sequence);
+    for (unit, order, points, one_turn) in orders {
+        if let Routing::Swap(partner) = order.routing {
+            commands.queue(move |world: &mut World| swap::try_to_begin(world, [unit, partner]));
+            continue;
+        }
+        // Where only walkers are in the way, the unit sets off behind them. One that has a single
+        // turn would risk its points.
+        let mut ahead = Vec::new();
+        let route = loop {
+            match find_route(&mut paths, order.search(unit).ignoring(&ahead), order) {
+                Err(RouteError::Blocked(by))
+                    if order.routing.reroutes()
+                        && !one_turn
+                        && walkers.contains(by)
+                        && ahead.len() < MAX_WALKERS_AHEAD =>
+                {
+                    ahead.push(by);
+                }
+                route => break route,
             }
-            Routing::SingleStep => single_step(&survey, unit, order.goal),
         };
+        let checked = (paths.survey.changes.revision(), points.copied());
+        let plan = route.map(|route| Plan::new(route, checked)).map_err(|error| {
+            match (error, order.obstacle) {
+                (
+                    RouteError::CutOff | RouteError::GoalImpassable,
+                    Some(wall @ Blocker::Terrain(_)),
+                ) => MoveOutcome::Blocked(wall),
+                _ => error.into(),
+            }
+        });
         let sequence = order.sequence;
         commands.queue(move |world: &mut World| adopt(world, unit, sequence, plan));
     }
 }
 
-fn single_step(survey: &Survey, unit: Entity, goal: Goal) -> Result<Route, MoveOutcome> {
-    let scene = survey.scene(unit.into())?;
-    let topology = scene.walker.topology();
-    let place = |cell| Place::new(scene.board, topology.tile(cell).into());
-    let goal = scene.goal(goal)?;
-    let (from, to) = (place(scene.origin), place(goal));
-    if from == to {
-        return Ok(Route::from_steps(from, Vec::new()));
-    }
-    topology.hop(scene.origin, goal).ok_or(MoveOutcome::NotANeighbor)?;
-    match scene.price(from.tile, to.tile) {
-        Some(cost) => Ok(Route::from_steps(from, vec![RouteStep { to, cost }])),
-        None => Err(MoveOutcome::Blocked(blocker(&scene, to))),
-    }
-}
-
-/// What forbids a step onto `to`.
-pub(super) fn blocker(scene: &Scene, to: Place) -> Blocker {
-    match scene.goal(to.into()).and_then(|cell| scene.check_free(cell)) {
-        Err(RouteError::Blocked(unit)) => Blocker::Unit(unit),
-        _ => Blocker::Terrain(to),
+fn find_route(paths: &mut Pathfinder, search: Search, order: &Order) -> Result<Route, RouteError> {
+    let goal = order.goal;
+    match &order.routing {
+        Routing::Via(waypoints) if waypoints.is_empty() => paths.route(search, goal),
+        Routing::Via(waypoints) => paths.route_via(search, waypoints.iter().copied().chain([goal])),
+        Routing::Nearest => paths.route_toward(search, goal),
+        Routing::Exactly(tiles) => paths.follow(search, tiles.iter().copied().chain([goal])),
+        Routing::Shove | Routing::Swap(_) => paths.follow(search, [goal]),
+        Routing::Teleport => {
+            let mut outlook = paths.survey.outlook(search)?;
+            outlook.manner = Manner::Teleporting;
+            outlook.follow([outlook.goal(goal)?])
+        }
     }
 }
 
-fn adopt(world: &mut World, unit: Entity, sequence: Sequence, plan: Result<Route, MoveOutcome>) {
+pub(super) fn adopt(
+    world: &mut World,
+    unit: Entity,
+    sequence: Sequence,
+    plan: Result<Plan, MoveOutcome>,
+) {
     // An observer of an earlier unit can have changed this one's order.
     let current = |order: &Mut<Order>| order.sequence == sequence && order.outcome.is_none();
     let Some(mut order) = world.get_mut::<Order>(unit).filter(current) else {
         return;
     };
     match plan {
-        Ok(route) => {
-            let started = MoveStarted { entity: unit, goal: order.goal, cost: route.cost() };
-            order.checked = Revision::default();
+        Ok(Plan { route, cost, checked }) => {
+            let started = MoveStarted { entity: unit, goal: order.goal, cost };
+            order.checked = Some(checked);
             let first_route = !std::mem::replace(&mut order.started, true);
             insert(world, unit, route);
             if first_route {
@@ -97,11 +135,9 @@ pub(super) fn replan(world: &mut World, unit: Entity, obstacle: Option<Blocker>)
         order.setbacks = if left < order.closest { 0 } else { order.setbacks + 1 };
         order.closest = order.closest.min(left);
     }
-    let gives_up = order.routing == Routing::SingleStep || order.setbacks > MAX_SETBACKS;
+    let gives_up = order.started && (!order.routing.reroutes() || order.setbacks > MAX_SETBACKS);
     match obstacle {
-        Some(blocker) if gives_up && order.started => {
-            conclude(world, unit, MoveOutcome::Blocked(blocker))
-        }
+        Some(blocker) if gives_up => conclude(world, unit, MoveOutcome::Blocked(blocker)),
         _ => remove::<Route>(world, unit),
     }
 }

@@ -2,8 +2,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::order::Sequence;
-use crate::{board::Place, pathfinder::RouteStep, search::Cost};
+use crate::board::Place;
 
 /// On a unit, while it is between two tiles. Its `OnTile` is still the tile that it left.
 #[derive(Component, Clone, Copy, Debug, Reflect)]
@@ -12,8 +11,8 @@ use crate::{board::Place, pathfinder::RouteStep, search::Cost};
 pub struct Step {
     from: Place,
     to: Place,
-    pub(super) cost: Cost,
-    pub(super) sequence: Sequence,
+    /// Whether the two tiles are drawn side by side.
+    pub(super) slides: bool,
     pub(super) way: Way,
     pub(super) clock: Clock,
     duration: Duration,
@@ -36,22 +35,12 @@ pub(super) enum Clock {
 
 impl Step {
     pub(super) fn new(
-        from: Place,
-        step: RouteStep,
-        sequence: Sequence,
+        [from, to]: [Place; 2],
+        slides: bool,
         duration: Duration,
         clock: Clock,
     ) -> Self {
-        Self {
-            from,
-            to: step.to,
-            cost: step.cost,
-            sequence,
-            way: Way::Onward,
-            clock,
-            duration,
-            left: duration,
-        }
+        Self { from, to, slides, way: Way::Onward, clock, duration, left: duration }
     }
 
     /// The tile that the unit left.

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
-use crate::board::BoardError;
+use crate::board::{BoardError, Place};
 
 /// Why a query or an order has no route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect)]
@@ -26,13 +26,28 @@ pub enum RouteError {
     /// The goal's terrain cannot be entered.
     #[error("the goal is impassable")]
     GoalImpassable,
-    /// This unit holds the goal, or a tile that every route needs.
+    /// This unit holds the goal, or closes every route with its body or its zone.
     #[error("another unit is in the way")]
     Blocked(Entity),
     /// No route leads to the goal, wherever the units stand.
     #[error("the goal is cut off")]
     CutOff,
-    /// There is no route within the search's limit. There may be one beyond it.
+    /// There is no route within the search's limit or turns. There may be one beyond it.
     #[error("there is no route within the limit")]
     LimitReached,
+    /// There is a way, but it has a step, or a run of allies, that no turn's points can pay for.
+    #[error("a step on the way costs more than a whole turn")]
+    OverBudget,
+    /// Of the given tiles, this one is more than a step from the one before.
+    #[error("a tile is more than a step from the one before")]
+    NotANeighbor(Place),
+    /// Of the given tiles, the rules forbid the step onto this one.
+    #[error("a step is forbidden")]
+    StepForbidden(Place),
+    /// The unit's [`Footprint`](crate::unit::Footprint) is empty, too large, or on a hex map.
+    #[error("the unit's footprint is empty, too large, or on a hex map")]
+    BadFootprint,
+    /// The unit's points are past [`MovementPoints::MAX`](crate::unit::MovementPoints::MAX).
+    #[error("the unit has more than a million movement points")]
+    TooManyPoints,
 }

@@ -1,60 +1,128 @@
-use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
-
-use super::{Route, RouteError};
-use crate::search::{Cell, Cost, Distances, Halt, Slope};
+use super::{Goal, Pathfinder, Route, RouteError, RouteStep, Search};
+use crate::{
+    board::Place,
+    rules::{Sheet, on_ground},
+    search::{Cell, Cost, Direction, Distances, Halt, Slope},
+};
 
 /// Each tile's distance to one goal: Lee's wave, with weights. Any number of units can share it.
 ///
-/// It is a picture of the board when it was made, and later edits do not reach it. A tile that a
-/// unit held has a distance, so that the unit can leave, but no route passes through it.
+/// It counts cost alone, and no turns. It is a picture of the board when it was made, and later
+/// edits do not reach it. A tile that a unit blocked has a distance, so that the unit can leave, but
+/// no route passes through it.
 #[derive(Clone, Debug)]
 pub struct Field {
-    board: Entity,
+    sheets: Vec<Sheet>,
     distances: Distances,
     halt: Halt,
 }
 
 impl Field {
-    pub(super) fn new(board: Entity, distances: Distances, halt: Halt) -> Self {
-        Self { board, distances, halt }
+    fn place(&self, cell: Cell) -> Place {
+        let (sheet, cell) = Sheet::find(&self.sheets, cell);
+        sheet.place(cell)
     }
 
-    fn slope(&self, tile: TilePos) -> Result<(Cell, Slope), RouteError> {
-        let cell =
-            self.distances.topology.cell(tile.into()).ok_or(RouteError::StartOffMap(tile))?;
-        let slope = self.distances.slopes.get(tile.into()).ok_or(match self.halt {
-            Halt::Limit => RouteError::LimitReached,
-            _ => RouteError::CutOff,
-        })?;
-        Ok((cell, slope))
+    fn slope(&self, tile: Goal) -> Result<(Cell, Slope), RouteError> {
+        let place = tile.or_on(self.sheets[0].board);
+        let sheet = self
+            .sheets
+            .iter()
+            .find(|sheet| sheet.board == place.board)
+            .ok_or(RouteError::CutOff)?;
+        let cell = sheet.global(
+            sheet.topology.cell(place.tile.into()).ok_or(RouteError::StartOffMap(place.tile))?,
+        );
+        let unreached =
+            if self.halt == Halt::Limit { RouteError::LimitReached } else { RouteError::CutOff };
+        Ok((cell, self.distances.slope(cell).ok_or(unreached)?))
+    }
+
+    /// The cell one step along a direction, or with `sign` -1 one step back.
+    fn neighbor(&self, cell: Cell, direction: Direction, sign: i32) -> Cell {
+        let (sheet, cell) = Sheet::find(&self.sheets, cell);
+        let offset = sheet.topology.link(cell, direction).offset * sign;
+        sheet.global(sheet.topology.shifted(cell, offset).unwrap_or(cell))
     }
 
     /// What it costs to walk from a tile to the goal.
     ///
     /// A tile that the wave did not reach gives [`RouteError::LimitReached`] if the wave stopped
     /// early, and [`RouteError::CutOff`] if it did not.
-    pub fn distance(&self, tile: TilePos) -> Result<Cost, RouteError> {
-        Ok(self.slope(tile)?.1.distance)
+    pub fn distance(&self, tile: impl Into<Goal>) -> Result<Cost, RouteError> {
+        Ok(self.slope(tile.into())?.1.distance)
     }
 
-    /// The route from a tile down to the goal: the one that [`Pathfinder::route`](super::Pathfinder::route)
-    /// would give. It fails as [`Self::distance`] does.
-    pub fn route_from(&self, tile: TilePos) -> Result<Route, RouteError> {
-        let trail = self.distances.trail(self.slope(tile)?.0);
-        Ok(Route::new(self.board, &self.distances.topology, &trail))
+    /// The route from a tile down to the goal, with ties broken as by [`Pathfinder::route`]. It fails
+    /// as [`Self::distance`] does.
+    pub fn route_from(&self, tile: impl Into<Goal>) -> Result<Route, RouteError> {
+        let (start, _) = self.slope(tile.into())?;
+        let trail = self.distances.trail(
+            start,
+            |cell, direction| self.neighbor(cell, direction, 1),
+            |from, direction, goal| Sheet::directness(&self.sheets, from, direction, goal),
+        );
+        let steps = trail[1..].iter().map(|stride| RouteStep {
+            to: self.place(stride.cell),
+            cost: stride.toll.cost,
+            turn: 1,
+        });
+        Ok(Route::new(self.place(start), steps.collect(), None))
     }
 
     /// The neighbour from which the wave arrived at a tile, which is a step along a cheapest route.
-    /// The goal has none.
-    pub fn reached_from(&self, tile: TilePos) -> Option<TilePos> {
-        let (cell, slope) = self.slope(tile).ok()?;
-        let topology = &self.distances.topology;
-        Some(topology.tile(topology.behind(cell, slope.arrival?)).into())
+    /// The goal has none, and neither has a tile reached through a portal.
+    pub fn reached_from(&self, tile: impl Into<Goal>) -> Option<Place> {
+        let (cell, slope) = self.slope(tile.into()).ok()?;
+        Some(self.place(self.neighbor(cell, slope.arrival?, -1)))
     }
 
-    /// Each tile with its distance, in an order that depends only on which tiles they are.
-    pub fn iter(&self) -> impl Iterator<Item = (TilePos, Cost)> {
-        self.distances.slopes.iter().map(|(tile, slope)| (tile.into(), slope.distance))
+    /// Each tile with its distance, nearest first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
+        self.distances.slopes.iter().map(|&(cell, slope)| (self.place(cell), slope.distance))
+    }
+}
+
+impl Pathfinder<'_, '_> {
+    /// The distance from every tile *to* the search's tile, within its limit.
+    ///
+    /// A unit on that tile does not block it, so `paths.field(hero)` leads to the hero.
+    pub fn field<'a>(&mut self, search: impl Into<Search<'a>>) -> Result<Field, RouteError> {
+        self.spread_field(search.into(), None)
+    }
+
+    /// Like [`Self::field`], but stops at the distance of `tile`.
+    pub fn field_until<'a>(
+        &mut self,
+        search: impl Into<Search<'a>>,
+        tile: impl Into<Goal>,
+    ) -> Result<Field, RouteError> {
+        self.spread_field(search.into(), Some(tile.into()))
+    }
+
+    fn spread_field(&mut self, search: Search, until: Option<Goal>) -> Result<Field, RouteError> {
+        // A search starts at the field's goal, so the two ends trade names.
+        let swap_ends = |error| match error {
+            RouteError::StartOffMap(tile) => RouteError::GoalOffMap(tile),
+            RouteError::GoalOffMap(tile) => RouteError::StartOffMap(tile),
+            error => error,
+        };
+        let mut outlook = self.survey.outlook(search.with_points(None)).map_err(swap_ends)?;
+        let goal = outlook.origin;
+        outlook.open_goal = Some(goal);
+        outlook.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
+        let until = until.map(|tile| outlook.goal(tile)).transpose().map_err(swap_ends)?;
+        outlook.origin = until.unwrap_or(goal);
+        let (distances, halt) = on_ground!(&outlook.scene, |ground| self.searcher.field(
+            ground,
+            goal,
+            outlook.limit,
+            until
+        ));
+        Ok(Field {
+            sheets: outlook.floors.iter().map(|floor| floor.sheet.clone()).collect(),
+            distances,
+            halt,
+        })
     }
 }

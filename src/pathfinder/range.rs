@@ -1,41 +1,79 @@
-use bevy_ecs_tilemap::prelude::*;
+use std::sync::OnceLock;
 
-use crate::search::{Cost, Halt, TileTable};
+use bevy::{platform::collections::HashMap, prelude::*};
 
-/// The tiles that can be reached from a start, the start included, each with its least cost.
+use super::{Goal, Outlook, Pathfinder, RouteError, Search};
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{
+    board::Place,
+    rules::on_ground,
+    search::{Cell, Cost, Halt, Searcher},
+};
+
+/// The tiles where a unit can stop, its own included, each with the least that it is charged.
 #[derive(Clone, Debug)]
 pub struct Range {
-    costs: TileTable<Cost>,
+    stops: Vec<(Place, Cost)>,
+    /// Made by the first look-up, since many callers only iterate.
+    index: OnceLock<HashMap<Place, Cost>>,
     halt: Halt,
 }
 
 impl Range {
-    pub(super) fn new(costs: TileTable<Cost>, halt: Halt) -> Self {
-        Self { costs, halt }
-    }
-
-    /// What it costs to reach a tile, if it is in the range.
-    pub fn cost(&self, tile: TilePos) -> Option<Cost> {
-        self.costs.get(tile.into())
+    /// What it costs to reach a tile, if it is in the range. For a tile of a later turn, points left
+    /// unspent before then count too.
+    pub fn cost(&self, tile: impl Into<Goal>) -> Option<Cost> {
+        let place = tile.into().or_on(self.stops.first()?.0.board);
+        self.index.get_or_init(|| self.iter().collect()).get(&place).copied()
     }
 
     /// Whether a tile is in the range.
-    pub fn contains(&self, tile: TilePos) -> bool {
+    pub fn contains(&self, tile: impl Into<Goal>) -> bool {
         self.cost(tile).is_some()
     }
 
-    /// Each tile with its cost, in an order that depends only on which tiles they are.
-    pub fn iter(&self) -> impl Iterator<Item = (TilePos, Cost)> {
-        self.costs.iter().map(|(tile, cost)| (tile.into(), cost))
+    /// Each tile with its cost, cheapest first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
+        self.stops.iter().copied()
     }
 
-    /// How many tiles there are.
-    pub fn tile_count(&self) -> usize {
-        self.costs.len()
-    }
-
-    /// Whether a higher limit would reach more tiles.
+    /// Whether more tiles lie beyond the search's limit or turns.
     pub fn limit_reached(&self) -> bool {
         self.halt == Halt::Limit
+    }
+}
+
+impl PartialEq for Range {
+    fn eq(&self, other: &Self) -> bool {
+        self.stops == other.stops && self.halt == other.halt
+    }
+}
+
+impl Pathfinder<'_, '_> {
+    /// Every tile where the unit can stop this turn. Without [`MovementPoints`] or a
+    /// [`Search::limit`], that is every tile that it can reach at all.
+    pub fn range<'a>(&mut self, search: impl Into<Search<'a>>) -> Result<Range, RouteError> {
+        let outlook = self.survey.outlook(search.into())?;
+        let (stops, halt) =
+            outlook.stops(&mut self.searcher, |cell, cost| Some((outlook.place(cell), cost)));
+        Ok(Range { stops, index: OnceLock::new(), halt })
+    }
+}
+
+impl Outlook<'_> {
+    /// Lists something for each cell of the range, given its cost.
+    pub(super) fn stops<T>(
+        &self,
+        searcher: &mut Searcher,
+        item: impl Fn(Cell, Cost) -> Option<T>,
+    ) -> (Vec<T>, Halt) {
+        let (budget, limit) = self.clock(1);
+        on_ground!(&self.scene, |ground| {
+            let (stops, halt) = searcher.reach(ground, budget, self.origin, limit, |_| false);
+            let mut items = Vec::with_capacity(stops.size_hint().1.unwrap_or_default());
+            items.extend(stops.filter_map(|(cell, purse)| item(cell, budget.spent(purse))));
+            (items, halt)
+        })
     }
 }

@@ -1,18 +1,21 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::{
-    board::Place,
-    search::{Cost, Stride, Topology},
-};
+use crate::{board::Place, search::Cost};
 
-/// Where a route should end. A `TilePos` or a [`Place`] converts into one.
+/// A tile that a query or an order names. A `TilePos` or a [`Place`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub struct Goal {
     /// The board, or `None` for the one that the route starts on.
     pub board: Option<Entity>,
     /// The tile.
     pub tile: TilePos,
+}
+
+impl Goal {
+    pub(crate) fn or_on(self, board: Entity) -> Place {
+        Place::new(self.board.unwrap_or(board), self.tile)
+    }
 }
 
 impl From<TilePos> for Goal {
@@ -29,16 +32,20 @@ impl From<Place> for Goal {
 
 /// One step of a [`Route`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[non_exhaustive]
 pub struct RouteStep {
     /// The tile that it enters.
     pub to: Place,
-    /// What it costs.
+    /// What it is charged: all the points left if it ends the turn or is taken on credit, and
+    /// otherwise its price.
     pub cost: Cost,
+    /// The turn in which it is taken. The present one is 1.
+    pub turn: u32,
 }
 
 /// A way from one tile to another.
 ///
-/// On a walking unit, it holds the steps that have not begun yet.
+/// On a unit with an order, it holds the steps that the unit is not yet committed to.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component)]
 pub struct Route {
@@ -46,19 +53,18 @@ pub struct Route {
     steps: Vec<RouteStep>,
     begun: usize,
     cost: Cost,
+    points_left: Option<Cost>,
+    falls_short: bool,
 }
 
 impl Route {
-    pub(crate) fn new(board: Entity, topology: &Topology, trail: &[Stride]) -> Self {
-        let place = |stride: &Stride| Place::new(board, topology.tile(stride.cell).into());
-        let steps = trail
-            .array_windows()
-            .map(|[from, to]| RouteStep { to: place(to), cost: to.spent - from.spent });
-        Self::from_steps(place(&trail[0]), steps.collect())
+    pub(super) fn new(start: Place, steps: Vec<RouteStep>, points_left: Option<Cost>) -> Self {
+        let cost = steps.iter().map(|step| step.cost).sum();
+        Self { start, steps, begun: 0, cost, points_left, falls_short: false }
     }
 
-    pub(crate) fn from_steps(start: Place, steps: Vec<RouteStep>) -> Self {
-        Self { start, cost: steps.iter().map(|step| step.cost).sum(), steps, begun: 0 }
+    pub(crate) fn fallen_short(self) -> Self {
+        Self { falls_short: true, ..self }
     }
 
     /// Where the first step starts.
@@ -81,9 +87,38 @@ impl Route {
         self.steps().iter().map(|step| step.to.tile)
     }
 
-    /// What all the steps cost.
+    /// The start, then each place that a step enters.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        std::iter::once(self.start).chain(self.steps().iter().map(|step| step.to))
+    }
+
+    /// What all the steps are charged.
     pub fn cost(&self) -> Cost {
         self.cost
+    }
+
+    /// The turn in which it arrives. The present one is 1.
+    pub fn turns(&self) -> u32 {
+        self.steps().last().map_or(1, |step| step.turn)
+    }
+
+    /// Where each turn ends, the goal last. The first is the start if no step is affordable now.
+    pub fn stops(&self) -> impl Iterator<Item = Place> {
+        let turns = std::iter::once(1).chain(self.steps().iter().map(|step| step.turn));
+        let next_turns = self.steps().iter().map(|step| step.turn).chain([u32::MAX]);
+        self.places()
+            .zip(turns.zip(next_turns))
+            .filter_map(|(place, (turn, next))| (next > turn).then_some(place))
+    }
+
+    /// The points in hand on arrival, for a unit that has any.
+    pub fn points_left(&self) -> Option<Cost> {
+        self.points_left
+    }
+
+    /// Whether it ends at the nearest tile to a goal that could not be reached.
+    pub fn falls_short(&self) -> bool {
+        self.falls_short
     }
 
     pub(crate) fn begin_step(&mut self) {
@@ -97,6 +132,7 @@ impl Route {
 
 impl PartialEq for Route {
     fn eq(&self, other: &Self) -> bool {
-        self.start == other.start && self.steps() == other.steps()
+        let summary = |route: &Self| (route.start, route.points_left, route.falls_short);
+        summary(self) == summary(other) && self.steps() == other.steps()
     }
 }

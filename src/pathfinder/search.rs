@@ -1,85 +1,137 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::{
-    board::Place,
+    board::{Place, Side},
     rules::Others,
-    search::{Cost, Guidance},
+    search::Cost,
+    unit::MovementPoints,
 };
 
-/// Whom a [`Pathfinder`](super::Pathfinder) query is for, where its wave begins, and how far it goes.
+/// Whom a [`Pathfinder`] query is for, where its wave begins, and how far it goes.
+///
+/// Each method asks "what if" about one thing, and changes nothing in the world.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_ecs_tilemap::prelude::*;
 /// # use bevy_tactical_movement::prelude::*;
-/// # let knight = Entity::PLACEHOLDER;
-/// let from_the_gate = Search::unit(knight).at(TilePos::new(4, 0)).limit(6);
+/// # let [knight, guard] = [Entity::PLACEHOLDER; 2];
+/// let fallen = [guard];
+/// let next_turn = Search::unit(knight).at(TilePos::new(4, 0)).refilled().ignoring(&fallen);
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Search {
-    pub(super) subject: Subject,
+pub struct Search<'a> {
+    pub(super) unit: Option<Entity>,
+    pub(super) board: Option<Entity>,
+    pub(super) tile: Option<TilePos>,
+    pub(super) points: Points,
     pub(super) limit: Cost,
-    pub(super) others: Others,
+    pub(super) turns: Option<u32>,
+    pub(crate) others: Others,
+    pub(super) ignored: &'a [Entity],
+    pub(crate) knowledge: Knowledge,
     pub(super) guidance: Guidance,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Subject {
-    Unit(Entity, Option<TilePos>),
-    Nobody(Place),
+pub(super) enum Points {
+    Held,
+    Refilled,
+    Given(Option<MovementPoints>),
 }
 
-impl Search {
-    /// For a unit, from where it stands. It does not block itself.
+/// Whose fog counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Knowledge {
+    Own,
+    Of(Side),
+    Everything,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Guidance {
+    Bounded,
+    Plain,
+}
+
+impl<'a> Search<'a> {
+    const NOBODY: Self = Self {
+        unit: None,
+        board: None,
+        tile: None,
+        points: Points::Held,
+        limit: Cost::UNLIMITED,
+        turns: None,
+        others: Others::Seen,
+        ignored: &[],
+        knowledge: Knowledge::Own,
+        guidance: Guidance::Bounded,
+    };
+
+    /// For a unit, by its rules and from where it stands.
     pub fn unit(unit: Entity) -> Self {
-        Self::new(Subject::Unit(unit, None))
+        Self { unit: Some(unit), ..Self::NOBODY }
     }
 
-    /// For no unit in particular, from a tile of a board.
+    /// For a unit with no rules of its own, from a tile of a board.
     pub fn on(board: Entity, tile: TilePos) -> Self {
-        Self::new(Subject::Nobody(Place::new(board, tile)))
+        Self::NOBODY.at(Place::new(board, tile))
     }
 
-    fn new(subject: Subject) -> Self {
-        Self {
-            subject,
-            limit: Cost::UNLIMITED,
-            others: Others::default(),
-            guidance: Guidance::default(),
-        }
+    /// From another tile.
+    pub fn at(self, place: impl Into<super::Goal>) -> Self {
+        let place = place.into();
+        Self { board: place.board.or(self.board), tile: Some(place.tile), ..self }
     }
 
-    /// From another tile of the same board.
-    pub fn at(mut self, tile: TilePos) -> Self {
-        match &mut self.subject {
-            Subject::Unit(_, from) => *from = Some(tile),
-            Subject::Nobody(place) => place.tile = tile,
-        }
-        self
+    /// With other points, or with `None` for a walk that is free and has no turns.
+    pub fn with_points(self, points: impl Into<Option<MovementPoints>>) -> Self {
+        Self { points: Points::Given(points.into()), ..self }
     }
 
-    /// Looks no further than this cost.
-    pub fn limit(mut self, cost: impl Into<Cost>) -> Self {
-        self.limit = cost.into();
-        self
+    /// With the unit's points as at the start of a turn.
+    pub fn refilled(self) -> Self {
+        Self { points: Points::Refilled, ..self }
+    }
+
+    /// Looks no further than this cost. Points left unspent at the end of a turn count too.
+    pub fn limit(self, cost: impl Into<Cost>) -> Self {
+        Self { limit: cost.into(), ..self }
+    }
+
+    /// Looks no further than this many turns, of which the present one is the first.
+    ///
+    /// Without this, a range has one turn, and a route as many as it needs.
+    pub fn turns(self, turns: u32) -> Self {
+        Self { turns: Some(turns), ..self }
+    }
+
+    /// As if these units were not on the board.
+    pub fn ignoring(self, units: &'a [Entity]) -> Self {
+        Self { ignored: units, ..self }
     }
 
     /// As if no other unit were on the board.
-    pub fn ignoring_units(mut self) -> Self {
-        self.others = Others::Ignored;
-        self
+    pub fn ignoring_units(self) -> Self {
+        Self { others: Others::Ignored, ..self }
+    }
+
+    /// Knowing only the tiles and units that a side knows. Use it to show a player an enemy's moves.
+    pub fn seen_by(self, side: Side) -> Self {
+        Self { knowledge: Knowledge::Of(side), ..self }
     }
 
     /// With no lower bound to steer the wave. A route is the same, and slower to find.
-    pub fn plain_wave(mut self) -> Self {
-        self.guidance = Guidance::Plain;
-        self
+    pub fn plain_wave(self) -> Self {
+        Self { guidance: Guidance::Plain, ..self }
     }
 }
 
-impl From<Entity> for Search {
+impl From<Entity> for Search<'_> {
     fn from(unit: Entity) -> Self {
         Self::unit(unit)
     }

@@ -1,105 +1,198 @@
 //! Reads the world into what the search needs.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_ecs_tilemap::prelude::*;
-
-use super::{Goal, RouteError, Search, search::Subject};
-use crate::{
-    board::{BoardError, Diagonals, Mirror, Place},
-    rules::{Others, Walker},
-    search::{Cell, Cost, Ground},
-    unit::Footing,
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
 };
+
+use super::{
+    Goal, RouteError, Search,
+    search::{Guidance, Knowledge, Points},
+};
+use crate::{
+    board::*,
+    rules::{
+        Crowd, CustomRules, Floor, FloorRules, Floors, Manner, Mover, Obstacle, Others, Presence,
+        Scene,
+    },
+    search::{Budget, Cell, Cost},
+    unit::*,
+};
+
+#[derive(QueryData)]
+struct OwnRules {
+    footing: Footing,
+    side: Option<&'static Side>,
+    layer: Option<&'static UnitLayer>,
+    class: Option<&'static MovementClass>,
+    points: Option<&'static MovementPoints>,
+    footprint: Option<&'static Footprint>,
+    climbing: Option<&'static Climbing>,
+    passes_allies: Has<PassesAllies>,
+    skirmisher: Has<Skirmisher>,
+    one_turn: Has<OneTurnOrders>,
+}
 
 #[derive(SystemParam)]
 pub struct Survey<'w, 's> {
-    boards: Query<'w, 's, (Ref<'static, Mirror>, Option<&'static Diagonals>)>,
-    units: Query<'w, 's, Footing>,
+    pub(super) boards: Query<'w, 's, FloorRules>,
+    movers: Query<'w, 's, OwnRules>,
+    pub(super) others: Query<'w, 's, Presence>,
+    zones: Query<'w, 's, (), With<ZoneOfControl>>,
+    edges: Res<'w, Edges>,
+    custom: Res<'w, CustomRules>,
+    pub(super) alliances: Res<'w, Alliances>,
+    pub changes: Res<'w, Changes>,
+    no_class: Local<'s, MovementClass>,
 }
 
-/// A board, made ready for one search.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub board: Entity,
-    pub mirror: &'a Mirror,
-    pub walker: Walker<'a>,
-    pub origin: Cell,
-    unit: Option<Entity>,
+/// A scene, with how far to search it.
+#[derive(Deref, DerefMut)]
+pub struct Outlook<'a> {
+    #[deref]
+    pub scene: Scene<'a>,
+    pub(super) limit: Cost,
+    pub(super) turns: Option<u32>,
+    pub(super) guidance: Guidance,
 }
 
 impl Survey<'_, '_> {
-    pub fn scene(&self, search: Search) -> Result<Scene<'_>, RouteError> {
-        let (unit, origin) = match search.subject {
-            Subject::Nobody(place) => (None, place),
-            Subject::Unit(unit, from) => {
-                let footing = self.units.get(unit).map_err(|_| RouteError::NotAUnit)?;
-                let place = footing.origin().ok_or(RouteError::NoBoard)?;
-                (Some((unit, footing)), Place::new(place.board, from.unwrap_or(place.tile)))
-            }
+    pub fn outlook<'a>(&'a self, search: Search<'a>) -> Result<Outlook<'a>, RouteError> {
+        let unit = search
+            .unit
+            .map(|unit| self.movers.get(unit))
+            .transpose()
+            .map_err(|_| RouteError::NotAUnit)?;
+        let unit = unit.as_ref();
+        let standing = unit.and_then(|unit| unit.footing.origin());
+        let board =
+            search.board.or(standing.map(|place| place.board)).ok_or(RouteError::NoBoard)?;
+        let tile = search.tile.or(standing.map(|place| place.tile)).ok_or(RouteError::NoBoard)?;
+
+        let side = unit.and_then(|unit| unit.side.copied());
+        let viewer = match search.knowledge {
+            Knowledge::Own => side,
+            Knowledge::Of(viewer) => Some(viewer),
+            Knowledge::Everything => None,
         };
-        let (mirror, diagonals) =
-            self.boards.get(origin.board).map_err(|_| BoardError::NotABoard)?;
-        let mirror = mirror.into_inner();
-        let mut walker = Walker::new(mirror.grid()?, diagonals.copied().unwrap_or_default());
-        walker.others = search.others;
-        if let Some((unit, footing)) = &unit {
-            let alone_on = footing.held().filter(|&tile| mirror.holders(tile) == [*unit]);
-            for (exempt, tile) in walker.exempt.iter_mut().zip(alone_on) {
-                *exempt = mirror.cell(tile);
-            }
+        let class = unit.and_then(|unit| unit.class).unwrap_or(&self.no_class);
+        let floors = self.floors(board, class, viewer)?;
+        let mover = Mover {
+            footprint: unit.and_then(|unit| unit.footprint.copied()).unwrap_or(Footprint::ONE),
+            climbing: unit.and_then(|unit| unit.climbing.copied()),
+            uses_roads: class.uses_roads(),
+        };
+        if !mover.footprint.is_valid()
+            || mover.footprint.is_big() && floors[0].topology.shape().is_hex()
+        {
+            return Err(RouteError::BadFootprint);
         }
-        Ok(Scene {
-            board: origin.board,
-            mirror,
-            walker,
-            origin: mirror.cell(origin.tile).ok_or(RouteError::StartOffMap(origin.tile))?,
-            unit: unit.map(|(unit, _)| unit),
-        })
+
+        let held = unit.and_then(|unit| unit.points.copied());
+        let points = match search.points {
+            Points::Held => held,
+            Points::Refilled => held.map(MovementPoints::refilled),
+            Points::Given(points) => points,
+        };
+        if points.is_some_and(|points| points.full().max(points.left()) > MovementPoints::MAX) {
+            return Err(RouteError::TooManyPoints);
+        }
+
+        let scene = Scene {
+            origin: floors[0].grid.cell(tile).ok_or(RouteError::StartOffMap(tile))?,
+            reads_spots: floors.iter().map(|floor| &floor.grid.palette).any(|palette| {
+                mover.uses_roads && palette.roads.least().is_some()
+                    || mover.climbing.is_some() && palette.heights.least().is_some()
+            }),
+            heeds_zones: unit.is_some_and(|unit| unit.side.is_some() && !unit.skirmisher)
+                && search.others == Others::Seen
+                && !self.zones.is_empty(),
+            floors,
+            mover,
+            crowd: Crowd {
+                units: self.others.as_readonly(),
+                alliances: &self.alliances,
+                mover: search.unit,
+                side,
+                layer: unit.and_then(|unit| unit.layer.copied()).unwrap_or_default(),
+                passes_allies: unit.is_some_and(|unit| unit.passes_allies),
+                viewer,
+                others: search.others,
+                ignored: search.ignored,
+            },
+            custom: &self.custom,
+            budget: points.map(MovementPoints::budget),
+            open_goal: None,
+            manner: Manner::Walking,
+        };
+        let turns = search.turns.or(unit.is_some_and(|unit| unit.one_turn).then_some(1));
+        Ok(Outlook { scene, limit: search.limit, turns, guidance: search.guidance })
     }
 
-    pub fn holders(&self, place: Place) -> &[Entity] {
-        let board = self.boards.get(place.board);
-        board.map_or(&[], |(mirror, _)| mirror.into_inner().holders(place.tile))
-    }
-
-    pub fn is_changed(&self) -> bool {
-        self.boards.iter().any(|(mirror, _)| mirror.is_changed())
+    /// A board, and every sound board that portals link it to.
+    fn floors(
+        &self,
+        home: Entity,
+        class: &MovementClass,
+        viewer: Option<Side>,
+    ) -> Result<Floors<'_>, BoardError> {
+        let floor = |board, first| {
+            let rules = self.boards.get(board).map_err(|_| BoardError::NotABoard)?;
+            Floor::new((board, first), rules, &self.edges, class, viewer)
+        };
+        let home = floor(home, 0)?;
+        if home.edges.is_none_or(|edges| edges.linked.is_empty()) {
+            return Ok(Floors::One(home));
+        }
+        let mut floors = vec![home];
+        let mut cell_count = floors[0].topology.cell_count();
+        let mut next = 0;
+        while let Some(edges) = floors.get(next).map(|floor| floor.edges) {
+            for &(board, _) in edges.into_iter().flat_map(|edges| &edges.linked) {
+                if floors.iter().all(|floor| floor.board != board)
+                    && let Ok(linked) = floor(board, cell_count as u32)
+                {
+                    cell_count += linked.topology.cell_count();
+                    floors.push(linked);
+                    if cell_count > MAX_LINKED_CELLS {
+                        return Err(BoardError::TooManyLinked);
+                    }
+                }
+            }
+            next += 1;
+        }
+        Ok(Floors::Linked(floors))
     }
 }
 
-impl Scene<'_> {
-    pub fn start(&self, tile: TilePos) -> Result<Cell, RouteError> {
-        self.mirror.cell(tile).ok_or(RouteError::StartOffMap(tile))
-    }
+/// Room for the largest board, margin included, and a little more.
+const MAX_LINKED_CELLS: usize = 68_000_000;
 
+impl Outlook<'_> {
     pub fn goal(&self, goal: Goal) -> Result<Cell, RouteError> {
-        if goal.board.is_some_and(|board| board != self.board) {
-            return Err(RouteError::CutOff);
-        }
-        self.mirror.cell(goal.tile).ok_or(RouteError::GoalOffMap(goal.tile))
+        let board = goal.board.unwrap_or(self.floors[0].board);
+        self.floor(board).ok_or(RouteError::CutOff)?;
+        self.cell(Place::new(board, goal.tile)).ok_or(RouteError::GoalOffMap(goal.tile))
     }
 
-    /// Says what keeps the walker off a cell, if anything does.
-    pub fn check_free(&self, cell: Cell) -> Result<(), RouteError> {
-        if self.walker.entry(cell).is_some() {
-            return Ok(());
-        }
-        let holders = self.mirror.holders(self.walker.topology().tile(cell).into());
-        match holders.iter().find(|&&holder| Some(holder) != self.unit) {
-            Some(&holder) if self.walker.is_open(cell) => Err(RouteError::Blocked(holder)),
-            _ => Err(RouteError::GoalImpassable),
+    /// A goal that the mover could stop on.
+    pub fn open_goal(&self, goal: Goal) -> Result<Cell, RouteError> {
+        let goal = self.goal(goal)?;
+        match self.check_stop(goal) {
+            Err(Obstacle::Unit(unit)) if goal != self.origin => Err(RouteError::Blocked(unit)),
+            Err(_) if goal != self.origin => Err(RouteError::GoalImpassable),
+            _ => Ok(goal),
         }
     }
 
-    /// Whether other units can be why a search failed.
-    pub fn has_blockers(&self) -> bool {
-        self.walker.others == Others::Block
-            && self.mirror.held_tiles() > self.walker.exempt.iter().flatten().count()
-    }
-
-    /// The price of one step, unless it is forbidden or the tiles are not neighbours.
-    pub fn price(&self, from: TilePos, to: TilePos) -> Option<Cost> {
-        let hop = self.walker.topology().hop(self.mirror.cell(from)?, self.mirror.cell(to)?)?;
-        self.walker.price(hop)
+    /// How the mover pays, and the time at which a search stops unless told how many turns it has.
+    pub(super) fn clock(&self, default_turns: u32) -> (Budget, Cost) {
+        match self.budget {
+            Some(budget) => {
+                let last_turn = self.turns.unwrap_or(default_turns).saturating_sub(1);
+                (budget, budget.end_of(last_turn).min(budget.after_spending(self.limit)))
+            }
+            None => (Budget::ENDLESS, self.limit),
+        }
     }
 }

@@ -2,47 +2,58 @@
 
 use bevy::math::IVec2;
 
-use super::{Cell, Cost, Ground, Moves};
+use super::{Cell, Cost, Moves, Topology};
 
-/// The least that it can cost to get from a lattice point to the wave's target.
+/// The least that the way between a cell and the wave's target can cost.
 ///
 /// A bound must be consistent: across one step it changes by no more than that step's price.
-#[derive(Clone, Copy, Default)]
-pub struct Bound {
-    target: IVec2,
-    /// The price of a step along the longer axis, and what it adds to make that step a diagonal.
-    long: u64,
-    short: u64,
-    /// 1 on hexes, where the third axis can be the longest.
-    hex: i32,
+pub trait Bound: Copy {
+    fn at(&self, cell: Cell) -> Cost;
 }
 
-impl Bound {
-    /// The plain wave's bound.
-    pub const ZERO: Self = Self { target: IVec2::ZERO, long: 0, short: 0, hex: 0 };
+/// The plain wave's bound.
+#[derive(Clone, Copy)]
+pub struct NoBound;
 
-    /// The grid distance to `target`, at the price of the cheapest steps on the map.
-    pub fn grid_distance(ground: &impl Ground, target: Cell) -> Self {
-        let topology = ground.topology();
-        let cheapest = ground.cheapest();
+impl Bound for NoBound {
+    #[inline]
+    fn at(&self, _: Cell) -> Cost {
+        Cost::ZERO
+    }
+}
+
+/// The least that a step costs anywhere on a map. A diagonal is one to two straight steps.
+#[derive(Clone, Copy, Default)]
+pub struct Cheapest {
+    pub straight: Cost,
+    pub diagonal: Cost,
+}
+
+/// The grid distance, at the price of the cheapest steps on the map.
+#[derive(Clone, Copy)]
+pub struct GridBound<'a> {
+    topology: &'a Topology,
+    target: IVec2,
+    /// The price of a step along the longer axis, and what it adds to gain on the shorter too.
+    long: u64,
+    short: u64,
+}
+
+impl<'a> GridBound<'a> {
+    pub fn new(topology: &'a Topology, target: Cell, cheapest: Cheapest) -> Self {
         let short = match topology.moves() {
             Moves::Four => cheapest.straight,
             Moves::Six => Cost::ZERO,
             Moves::Eight => cheapest.diagonal - cheapest.straight,
         };
-        Self {
-            target: topology.site(target).point,
-            long: cheapest.straight.0,
-            short: short.0,
-            hex: i32::from(topology.moves() == Moves::Six),
-        }
+        Self { topology, target: topology.point(target), long: cheapest.straight.0, short: short.0 }
     }
+}
 
-    #[inline]
-    pub fn at(&self, point: IVec2) -> Cost {
-        let IVec2 { x, y } = point - self.target;
-        let long = x.abs().max(y.abs()).max((x + y).abs() * self.hex);
-        let short = x.abs().min(y.abs());
-        Cost(long as u64 * self.long + short as u64 * self.short)
+impl Bound for GridBound<'_> {
+    #[inline(always)]
+    fn at(&self, cell: Cell) -> Cost {
+        let (long, short) = self.topology.moves().legs(self.topology.point(cell) - self.target);
+        Cost(u64::from(long) * self.long + u64::from(short) * self.short)
     }
 }

@@ -26,6 +26,8 @@ impl Cost {
     pub const ZERO: Self = Self(0);
 
     pub(crate) const SCALE: u64 = 4080;
+    /// The most that one step can take. With 2^26 tiles on a map, totals then fit in 58 bits.
+    pub(crate) const MAX_STEP: Self = Self::new(250_000);
     pub(crate) const UNLIMITED: Self = Self(u64::MAX);
 
     /// A whole number of points.

@@ -1,13 +1,16 @@
 //! What the wave has learned about each cell.
 
+use std::hint::select_unpredictable;
+
 use super::{Cell, Cost, Direction};
 
 const DIRECTION: u64 = 0b111;
 const HAS_DIRECTION: u64 = 1 << 3;
 const CLAIMED: u64 = 1 << 4;
 const WALKED: u64 = 1 << 5;
-/// Leaves 58 bits for the cost: the largest map has 2^26 tiles and a step costs less than 2^30.
+/// Leaves 58 bits for the cost: the largest map has 2^26 tiles, and no step takes more than 2^32.
 const FLAG_BITS: u32 = 6;
+const FLAGS: u64 = (1 << FLAG_BITS) - 1;
 
 /// The best arrival at a cell so far.
 ///
@@ -17,11 +20,6 @@ const FLAG_BITS: u32 = 6;
 pub struct Arrival(u64);
 
 impl Arrival {
-    #[inline]
-    fn new(cost: Cost, direction: Option<Direction>) -> Self {
-        Self(!cost.0 << FLAG_BITS | direction.map_or(0, |way| HAS_DIRECTION | u64::from(way.0)))
-    }
-
     #[inline]
     pub fn cost(self) -> Cost {
         Cost(!self.0 >> FLAG_BITS)
@@ -34,17 +32,19 @@ impl Arrival {
     }
 }
 
-/// An arrival for each cell, and a list of those in use, so that a reset costs no more than the
-/// search before it.
+/// An arrival for each cell, and a log of the cells written, so that a reset costs no more than
+/// the search before it.
 #[derive(Default)]
 pub struct PathMap {
     arrivals: Vec<u64>,
-    touched: Vec<Cell>,
+    /// Only the first `logged` count. The rest is room to write before deciding to keep.
+    log: Vec<Cell>,
+    logged: usize,
 }
 
 impl PathMap {
     pub fn reset(&mut self, cell_count: usize) {
-        for cell in self.touched.drain(..) {
+        for cell in &self.log[..std::mem::take(&mut self.logged)] {
             self.arrivals[cell.index()] = 0;
         }
         if self.arrivals.len() < cell_count {
@@ -52,39 +52,52 @@ impl PathMap {
         }
     }
 
-    /// Records an arrival if it is the cheapest so far, and says whether it was.
-    #[inline]
-    pub fn offer(&mut self, cell: Cell, cost: Cost, direction: Option<Direction>) -> bool {
-        let best = &mut self.arrivals[cell.index()];
-        let cheaper = cost < Arrival(*best).cost();
-        if cheaper {
-            if *best == 0 {
-                self.touched.push(cell);
-            }
-            *best = Arrival::new(cost, direction).0;
+    /// Makes room for a cell beyond the count given at the reset.
+    pub fn extend_to(&mut self, cell: Cell) {
+        if self.arrivals.len() <= cell.index() {
+            self.arrivals.resize(cell.index() + 1, 0);
         }
-        cheaper
+    }
+
+    /// Records an arrival if it is the cheapest so far.
+    ///
+    /// Whether it is cannot be predicted, so this takes no branch on it.
+    #[inline(always)]
+    pub fn offer(&mut self, cell: Cell, cost: Cost, direction: Option<Direction>) {
+        let best = &mut self.arrivals[cell.index()];
+        let offered = !cost.0 << FLAG_BITS;
+        let cheaper = offered > *best | FLAGS;
+        let way = direction.map_or(0, |way| HAS_DIRECTION | u64::from(way.0));
+        *best = select_unpredictable(cheaper, offered | way, *best);
+        self.write_down(cell, cheaper);
+    }
+
+    #[inline(always)]
+    fn write_down(&mut self, cell: Cell, keep: bool) {
+        match self.log.get_mut(self.logged) {
+            Some(entry) => *entry = cell,
+            None => self.log.push(cell),
+        }
+        self.logged += usize::from(keep);
+    }
+
+    /// The cell of each offer that was the cheapest when it was made, in order.
+    #[inline]
+    pub fn log(&self) -> &[Cell] {
+        &self.log[..self.logged]
+    }
+
+    #[inline]
+    pub fn best(&self, cell: Cell) -> Arrival {
+        Arrival(self.arrivals[cell.index()])
     }
 
     /// Makes a cell's arrival final. Only the first claim succeeds.
     #[inline]
     pub fn claim(&mut self, cell: Cell) -> Option<Arrival> {
-        self.mark(cell, CLAIMED)
-    }
-
-    /// Notes that the route has tried a cell, and says whether this was the first time.
-    pub fn walk(&mut self, cell: Cell) -> bool {
-        if self.arrivals[cell.index()] == 0 {
-            self.touched.push(cell);
-        }
-        self.mark(cell, WALKED).is_some()
-    }
-
-    #[inline]
-    fn mark(&mut self, cell: Cell, flag: u64) -> Option<Arrival> {
         let arrival = &mut self.arrivals[cell.index()];
-        let fresh = *arrival & flag == 0;
-        *arrival |= flag;
+        let fresh = *arrival & CLAIMED == 0;
+        *arrival |= CLAIMED;
         fresh.then_some(Arrival(*arrival))
     }
 
@@ -95,14 +108,15 @@ impl PathMap {
         (arrival & CLAIMED != 0).then_some(Arrival(arrival))
     }
 
-    /// Every final arrival.
-    pub fn claims(&self) -> impl Iterator<Item = (Cell, Arrival)> + Clone {
-        let cells = self.touched.iter();
-        cells.filter_map(|&cell| Some((cell, self.claimed(cell)?)))
+    /// Notes that the route has tried a cell.
+    #[inline]
+    pub fn walk(&mut self, cell: Cell) {
+        self.write_down(cell, self.arrivals[cell.index()] == 0);
+        self.arrivals[cell.index()] |= WALKED;
     }
 
-    /// How many cells the search has looked at.
-    pub fn touched(&self) -> usize {
-        self.touched.len()
+    #[inline]
+    pub fn is_walked(&self, cell: Cell) -> bool {
+        self.arrivals[cell.index()] & WALKED != 0
     }
 }

@@ -3,7 +3,7 @@
 //! A lattice point is a tile's position in coordinates where a direction is the same offset
 //! everywhere: plain rows and columns for squares and diamonds, axial coordinates for hexes.
 
-use bevy::math::{IVec2, Vec2, ivec2, vec2};
+use bevy::math::{BVec2, IVec2, UVec2, Vec2, bvec2, ivec2, vec2};
 
 /// How tile coordinates lie on the plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,11 +60,12 @@ impl Shape {
         tile - self.shear(tile)
     }
 
+    #[inline]
     pub fn tile(self, point: IVec2) -> IVec2 {
         point + self.shear(point)
     }
 
-    /// Moves one axis by an amount that depends only on the other, so it is its own key back.
+    /// Moves one axis by an amount that depends only on the other, so it is easy to undo.
     #[inline]
     fn shear(self, at: IVec2) -> IVec2 {
         match self {
@@ -73,6 +74,18 @@ impl Shape {
             Self::HexRows(stagger) => ivec2(stagger.shift(at.y), 0),
             Self::HexColumns(stagger) => ivec2(0, stagger.shift(at.x)),
         }
+    }
+
+    /// Whether a map of this shape can join up along each axis: every seam must match.
+    pub fn can_wrap(self, size: UVec2) -> BVec2 {
+        let even = (size % 2).cmpeq(UVec2::ZERO);
+        let matches = match self {
+            Self::Staggered => BVec2::FALSE,
+            Self::HexRows(Stagger::Even | Stagger::Odd) => bvec2(true, even.y),
+            Self::HexColumns(Stagger::Even | Stagger::Odd) => bvec2(even.x, true),
+            _ => BVec2::TRUE,
+        };
+        matches & size.cmpge(UVec2::splat(3))
     }
 
     /// The offsets to every tile that touches a tile, clockwise from north as drawn.

@@ -1,6 +1,6 @@
 //! Which cell lies next to which.
 
-use bevy::math::{IVec2, UVec2, Vec2, ivec2, uvec2};
+use bevy::math::{BVec2, IVec2, UVec2, Vec2, ivec2, uvec2};
 
 use super::Shape;
 
@@ -10,7 +10,7 @@ const MARGIN: UVec2 = uvec2(1, 2);
 
 /// A tile's index in the dense arrays that cover a map and its margin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Cell(u32);
+pub struct Cell(pub u32);
 
 impl Cell {
     #[inline]
@@ -19,7 +19,7 @@ impl Cell {
     }
 
     #[inline]
-    fn shifted(self, by: i32) -> Self {
+    fn plus(self, by: i32) -> Self {
         Self(self.0.wrapping_add_signed(by))
     }
 }
@@ -34,6 +34,22 @@ pub enum Moves {
     Four,
     Six,
     Eight,
+}
+
+impl Moves {
+    /// An offset's length in steps along its longest axis, and along its shortest.
+    #[inline]
+    pub fn legs(self, IVec2 { x, y }: IVec2) -> (u32, u32) {
+        let third = if self == Self::Six { x + y } else { 0 };
+        let [x, y, third] = [x, y, third].map(i32::unsigned_abs);
+        (x.max(y).max(third), x.min(y))
+    }
+
+    /// How many steps an offset takes on open ground.
+    pub fn distance(self, offset: IVec2) -> u32 {
+        let (long, short) = self.legs(offset);
+        if self == Self::Four { long + short } else { long }
+    }
 }
 
 /// A step from one cell to its neighbour.
@@ -51,6 +67,12 @@ impl Hop {
         let Self { from, to, sides } = self;
         Self { from: to, to: from, sides }
     }
+
+    #[inline]
+    pub fn map(self, change: impl Fn(Cell) -> Cell) -> Self {
+        let sides = self.sides.map(|sides| sides.map(&change));
+        Self { from: change(self.from), to: change(self.to), sides }
+    }
 }
 
 /// The way from any cell of one parity to its neighbour in one direction.
@@ -63,40 +85,22 @@ pub struct Link {
 }
 
 impl Link {
+    /// It can end in the margin: see [`Topology::wrap`].
     #[inline]
     pub fn hop(&self, from: Cell) -> Hop {
-        Hop {
-            from,
-            to: from.shifted(self.to),
-            sides: self.sides.map(|sides| sides.map(|by| from.shifted(by))),
-        }
+        let sides = self.sides.map(|sides| sides.map(|by| from.plus(by)));
+        Hop { from, to: from.plus(self.to), sides }
     }
 }
 
-/// A cell's place on the lattice, and the ways out of it.
-pub struct Site<'a> {
-    pub point: IVec2,
-    /// Every link twice over, so that each arc of the compass is one slice.
-    ring: &'a [Link],
-}
-
-impl<'a> Site<'a> {
-    /// Every link, clockwise from north.
-    #[inline]
-    pub fn links(&self) -> &'a [Link] {
-        &self.ring[..self.ring.len() / 2]
-    }
-
-    /// The links worth testing after an arrival: five of eight, three of six, three of four.
-    ///
-    /// The others lead back, or to a tile that shares an edge with the tile just left.
-    #[inline]
-    pub fn ahead(&self, arrival: Direction) -> &'a [Link] {
-        let count = self.ring.len() / 2;
-        let to_each_side = count / 4;
-        let first = (usize::from(arrival.0) + count - to_each_side) % count;
-        &self.ring[first..=first + 2 * to_each_side]
-    }
+/// The links out of the cells of one parity.
+#[derive(Clone, Debug, PartialEq)]
+struct Compass {
+    /// To every tile that touches, whether or not units step that way.
+    around: Vec<Link>,
+    steps: Vec<Link>,
+    /// For each direction of arrival, the steps worth testing next.
+    ahead: [Vec<Link>; 8],
 }
 
 /// A map's size, shape and steps.
@@ -105,40 +109,53 @@ pub struct Topology {
     shape: Shape,
     moves: Moves,
     size: UVec2,
+    wraps: BVec2,
     stride: u32,
+    /// Multiplying by this divides by the stride, exactly for any cell of the largest map.
+    reciprocal: u64,
     /// A hex's neighbours depend on whether its row or column is even or odd.
-    rings: [Vec<Link>; 2],
+    compasses: [Compass; 2],
 }
 
+const RECIPROCAL_BITS: u32 = 41;
+
 impl Topology {
-    pub fn new(shape: Shape, size: UVec2, diagonals: bool) -> Self {
+    pub fn new(shape: Shape, size: UVec2, diagonals: bool, wraps: BVec2) -> Self {
         let stride = size.x + 2 * MARGIN.x;
         let mut offsets = shape.around();
         offsets.retain(|&offset| diagonals || !shape.is_diagonal(offset));
-        let ring = |tile: IVec2| {
+        let count = offsets.len();
+        let compass = |tile: IVec2| {
             let shift = |offset| {
                 (shape.tile(shape.point(tile) + offset) - tile).dot(ivec2(1, stride as i32))
             };
-            let links = (0..).zip(&offsets).map(|(direction, &offset)| Link {
+            let link = |(direction, &offset): (u8, &IVec2)| Link {
                 direction: Direction(direction),
                 offset,
                 to: shift(offset),
                 sides: shape
                     .is_diagonal(offset)
                     .then(|| [shift(offset.with_y(0)), shift(offset.with_x(0))]),
+            };
+            let steps: Vec<_> = (0..).zip(&offsets).map(link).collect();
+            let ahead = std::array::from_fn(|arrival| {
+                let arc = steps.iter().cycle().skip(arrival + count - count / 4);
+                arc.take(count / 4 * 2 + 1).copied().collect()
             });
-            links.collect::<Vec<_>>().repeat(2)
+            Compass { around: (0..).zip(&shape.around()).map(link).collect(), steps, ahead }
         };
         Self {
             shape,
-            moves: match offsets.len() {
+            moves: match count {
                 4 => Moves::Four,
                 6 => Moves::Six,
                 _ => Moves::Eight,
             },
             size,
+            wraps,
             stride,
-            rings: [ring(IVec2::ZERO), ring(IVec2::ONE)],
+            reciprocal: (1u64 << RECIPROCAL_BITS).div_ceil(stride.into()),
+            compasses: [compass(IVec2::ZERO), compass(IVec2::ONE)],
         }
     }
 
@@ -146,8 +163,18 @@ impl Topology {
         self.shape
     }
 
+    #[inline]
     pub fn moves(&self) -> Moves {
         self.moves
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    #[inline]
+    pub fn wraps(&self) -> bool {
+        self.wraps.any()
     }
 
     /// The length of an array with an item for every cell.
@@ -165,7 +192,14 @@ impl Topology {
     /// The tile of a cell. A cell of the margin gives a tile off the map.
     #[inline]
     pub fn tile(&self, cell: Cell) -> UVec2 {
-        uvec2(cell.0 % self.stride, cell.0 / self.stride).wrapping_sub(MARGIN)
+        let row = (u64::from(cell.0).wrapping_mul(self.reciprocal) >> RECIPROCAL_BITS) as u32;
+        uvec2(cell.0.wrapping_sub(row.wrapping_mul(self.stride)), row).wrapping_sub(MARGIN)
+    }
+
+    /// A cell's place on the lattice.
+    #[inline]
+    pub fn point(&self, cell: Cell) -> IVec2 {
+        self.shape.point(self.tile(cell).as_ivec2())
     }
 
     /// Every cell of the map.
@@ -175,33 +209,84 @@ impl Topology {
     }
 
     #[inline]
-    pub fn site(&self, cell: Cell) -> Site<'_> {
-        let tile = self.tile(cell).as_ivec2();
+    fn compass(&self, cell: Cell) -> &Compass {
         let line = match self.shape {
-            Shape::HexRows(_) => tile.y,
-            Shape::HexColumns(_) => tile.x,
+            Shape::HexRows(_) => self.tile(cell).y,
+            Shape::HexColumns(_) => self.tile(cell).x,
             _ => 0,
         };
-        Site { point: self.shape.point(tile), ring: &self.rings[(line & 1) as usize] }
+        &self.compasses[(line & 1) as usize]
+    }
+
+    /// The steps out of a cell, clockwise from north.
+    #[inline]
+    pub fn steps(&self, cell: Cell) -> &[Link] {
+        &self.compass(cell).steps
+    }
+
+    /// The steps worth testing after an arrival: five of eight, three of six, three of four.
+    ///
+    /// The others lead back, or to a tile that shares an edge with the tile just left. Skipping
+    /// them is exact only where a straight step's price depends on nothing but the tile entered.
+    #[inline]
+    pub fn ahead(&self, cell: Cell, arrival: Option<Direction>) -> &[Link] {
+        let compass = self.compass(cell);
+        arrival.map_or(&compass.steps, |way| &compass.ahead[usize::from(way.0) % 8])
+    }
+
+    /// The links to every tile that touches a cell, at an edge or a corner.
+    #[inline]
+    pub fn around(&self, cell: Cell) -> &[Link] {
+        &self.compass(cell).around
+    }
+
+    /// Where a cell of the margin is found on the far side of a wrapping map.
+    #[inline]
+    pub fn wrap(&self, cell: Cell) -> Cell {
+        if self.wraps() { self.shifted(cell, IVec2::ZERO).unwrap_or(cell) } else { cell }
+    }
+
+    /// The cell at an offset on the lattice, unless it is off the map.
+    #[inline]
+    pub fn shifted(&self, cell: Cell, offset: IVec2) -> Option<Cell> {
+        let mut tile = self.shape.tile(self.point(cell) + offset);
+        if self.wraps() {
+            tile = IVec2::select(self.wraps, tile.rem_euclid(self.size.as_ivec2()), tile);
+        }
+        self.cell(tile.as_uvec2())
+    }
+
+    /// The offset on the lattice from a cell to a tile, the short way round a wrapping map.
+    pub fn offset(&self, from: Cell, to: Cell) -> IVec2 {
+        let (from, to) = (self.point(from), self.tile(to).as_ivec2());
+        if !self.wraps() {
+            return self.shape.point(to) - from;
+        }
+        let lap = IVec2::select(self.wraps, self.size.as_ivec2(), IVec2::ZERO);
+        let laps = [0, 1, -1].into_iter().flat_map(|x| [0, 1, -1].map(|y| ivec2(x, y) * lap));
+        let offsets = laps.map(|laps| self.shape.point(to + laps) - from);
+        offsets.min_by_key(|&offset| self.moves.distance(offset)).unwrap_or_default()
+    }
+
+    /// How many steps apart two cells are on open ground.
+    pub fn distance(&self, from: Cell, to: Cell) -> u32 {
+        self.moves.distance(self.offset(from, to))
+    }
+
+    /// How directly a step from `from` leads towards `goal`. Higher is more direct.
+    pub fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
+        self.shape.directness(self.link(from, direction).offset, self.offset(from, goal))
+    }
+
+    #[inline]
+    pub fn link(&self, from: Cell, direction: Direction) -> &Link {
+        &self.steps(from)[usize::from(direction.0)]
     }
 
     /// The neighbour that lies most nearly along `aim` as drawn, unless it is off the map.
     pub fn toward(&self, from: Cell, aim: Vec2) -> Option<Cell> {
         let alignment = |link: &Link| self.shape.drawn(link.offset).normalize().dot(aim);
-        let links = self.site(from).links().iter();
-        let link = links.max_by(|a, b| alignment(a).total_cmp(&alignment(b)))?;
-        self.cell(self.tile(link.hop(from).to))
-    }
-
-    /// The cell that a step in `direction` came from.
-    pub fn behind(&self, cell: Cell, direction: Direction) -> Cell {
-        let site = self.site(cell);
-        site.ring[usize::from(direction.0) + site.links().len() / 2].hop(cell).to
-    }
-
-    /// The step between two cells, if they are neighbours.
-    pub fn hop(&self, from: Cell, to: Cell) -> Option<Hop> {
-        let mut hops = self.site(from).links().iter().map(|link| link.hop(from));
-        hops.find(|hop| hop.to == to)
+        let link = self.steps(from).iter().max_by(|a, b| alignment(a).total_cmp(&alignment(b)))?;
+        self.shifted(from, link.offset)
     }
 }

@@ -1,35 +1,42 @@
 //! The weighted frontier loop, which every query runs.
 
-use super::{Bound, Cell, Cost, Frontier, Ground, Hop, PathMap, Topology};
+use super::{Arrival, Bound, Cell, Cost, Flow, Frontier, Ground, PathMap};
 
-/// Whether the wave goes the way that the walker will.
-#[derive(Clone, Copy)]
-pub enum Flow {
-    /// From the walker outwards.
-    Outward,
-    /// From the goal, against the walker's steps. A wall is left out, unless it is `start`: a unit
-    /// may walk out of one.
-    Inward { start: Option<Cell> },
+/// What a wave spreads through.
+pub trait Medium {
+    /// Offers the path map every arrival that follows from this one.
+    fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap);
+
+    fn bound(&self, cell: Cell) -> Cost;
 }
 
-impl Flow {
-    /// What the walker pays for the step that the wave takes as `hop`.
+/// Spreads cost from a goal, against the walker's steps.
+pub struct Inward<'a, G, B>(pub &'a G, pub B);
+
+impl<G: Ground, B: Bound> Medium for Inward<'_, G, B> {
     #[inline(always)]
-    fn price(self, ground: &impl Ground, hop: Hop) -> Option<Cost> {
-        match self {
-            Self::Outward => ground.price(hop),
-            Self::Inward { start } if ground.is_open(hop.to) || start == Some(hop.to) => {
-                ground.price(hop.reversed())
-            }
-            Self::Inward { .. } => None,
-        }
+    fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap) {
+        self.0.edges(
+            cell,
+            Flow::Inward,
+            arrival.direction(),
+            #[inline(always)]
+            |edge| {
+                map.offer(edge.cell, Cost(arrival.cost().0 + edge.toll.cost.0), edge.direction);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn bound(&self, cell: Cell) -> Cost {
+        self.1.at(cell)
     }
 }
 
 /// Why a wave stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
-    /// It claimed its target, at this cost.
+    /// It claimed a target, at this cost.
     Reached(Cost),
     /// All that is left costs more than the limit.
     Limit,
@@ -37,60 +44,74 @@ pub enum Halt {
     Exhausted,
 }
 
-/// How a wave spreads and where it stops.
-#[derive(Clone, Copy)]
-pub struct Spread {
-    pub flow: Flow,
-    pub bound: Bound,
-    pub target: Option<Cell>,
-    pub limit: Cost,
-}
-
 /// The working memory of a search, kept from one to the next.
 #[derive(Default)]
 pub struct Wave {
     frontier: Frontier,
     pub map: PathMap,
+    /// The cells claimed, in order.
+    pub claims: Vec<Cell>,
+    /// How much of the path map's log has been through the frontier.
+    queued: usize,
 }
 
 impl Wave {
-    pub fn begin(&mut self, topology: &Topology, origin: Cell, bound: Bound) {
+    pub fn begin(&mut self, cell_count: usize, origin: Cell, cost: Cost) {
         self.frontier.clear();
-        self.map.reset(topology.cell_count());
-        self.map.offer(origin, Cost::ZERO, None);
-        self.frontier.push(bound.at(topology.site(origin).point), origin);
+        self.claims.clear();
+        self.queued = 0;
+        self.map.reset(cell_count);
+        self.map.offer(origin, cost, None);
     }
 
     /// Claims cells in order of cost plus bound. After [`Halt::Reached`] it can be resumed.
     #[inline(always)]
-    pub fn spread(&mut self, ground: &impl Ground, spread: Spread) -> Halt {
-        let Spread { flow, bound, target, limit } = spread;
-        let topology = ground.topology();
-        while let Some((key, cell)) = self.frontier.pop() {
-            if key > limit && self.map.claimed(cell).is_none() {
-                return Halt::Limit;
-            }
-            let Some(arrival) = self.map.claim(cell) else {
-                continue;
-            };
-            let site = topology.site(cell);
-            // Safe while a price depends only on the tile entered: see `Ground::price`.
-            let links = arrival.direction().map_or(site.links(), |way| site.ahead(way));
-            for link in links {
-                let hop = link.hop(cell);
-                let Some(price) = flow.price(ground, hop) else {
-                    continue;
-                };
-                let cost = Cost(arrival.cost().0 + price.0);
-                if self.map.offer(hop.to, cost, Some(link.direction)) {
-                    let key = Cost(cost.0 + bound.at(site.point + link.offset).0);
-                    self.frontier.push(key, hop.to);
+    pub fn spread(
+        &mut self,
+        medium: &mut impl Medium,
+        limit: Cost,
+        is_target: impl Fn(Cell) -> bool,
+    ) -> Halt {
+        loop {
+            for &cell in &self.map.log()[self.queued..] {
+                let key = Cost(self.map.best(cell).cost().0 + medium.bound(cell).0);
+                if key <= limit {
+                    self.frontier.push(key, cell);
                 }
             }
-            if target == Some(cell) {
-                return Halt::Reached(arrival.cost());
+            self.queued = self.map.log().len();
+
+            let Some((_, cell)) = self.frontier.pop().filter(|&(key, _)| key <= limit) else {
+                let unclaimed = |&cell| self.map.claimed(cell).is_none();
+                return if self.map.log().iter().rev().any(unclaimed) {
+                    Halt::Limit
+                } else {
+                    Halt::Exhausted
+                };
+            };
+            if let Some(arrival) = self.map.claim(cell) {
+                self.claims.push(cell);
+                medium.expand(cell, arrival, &mut self.map);
+                if is_target(cell) {
+                    return Halt::Reached(arrival.cost());
+                }
             }
         }
-        Halt::Exhausted
+    }
+
+    /// Like [`Self::spread`], but goes on to claim every cell that ties with the first target.
+    #[inline(always)]
+    pub fn spread_through_ties(
+        &mut self,
+        medium: &mut impl Medium,
+        mut limit: Cost,
+        is_target: impl Fn(Cell) -> bool,
+    ) -> Halt {
+        loop {
+            match self.spread(medium, limit, &is_target) {
+                Halt::Reached(cost) => limit = cost,
+                halt => return halt,
+            }
+        }
     }
 }

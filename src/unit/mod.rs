@@ -3,18 +3,51 @@
 //! A unit is any entity with a [`UnitOf`] and an [`OnTile`]. It holds the tile that it stands on and,
 //! during a step, the one that it is entering.
 
+mod abilities;
 mod occupancy;
+mod points;
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::board::Board;
+use crate::board::{Board, Changes, MovementClass, Side};
 
-pub(crate) use occupancy::{Entering, Footing, plugin};
+pub use crate::search::Spending;
+pub use abilities::{
+    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, PassesAllies, Skirmisher,
+    UnitLayer, Weapon, ZoneOfControl, ZoneRule,
+};
+pub use occupancy::Provisional;
+pub use points::{MovementPoints, OneTurnOrders};
+
+pub(crate) use occupancy::{Footing, Reserved};
+
+pub(crate) fn plugin(app: &mut App) {
+    type OwnRules = (
+        MovementClass,
+        Side,
+        Footprint,
+        Climbing,
+        PassesAllies,
+        Skirmisher,
+        UnitLayer,
+        OneTurnOrders,
+    );
+    type RulesForOthers = (ZoneOfControl, Hidden, Weapon);
+    Changes::watch::<(OwnRules, RulesForOthers)>(app);
+    app.add_plugins(occupancy::plugin)
+        .add_observer(|_: On<Insert, MovementPoints>, mut changes: ResMut<Changes>| {
+            changes.set_changed()
+        })
+        .add_observer(|_: On<Remove, MovementPoints>, mut changes: ResMut<Changes>| {
+            changes.set_changed()
+        });
+}
 
 /// The board that a unit is on: the entity of its tilemap.
 ///
-/// Despawning the board removes this component, and leaves the unit.
+/// Remove it to take the unit off the board, even in mid-step. Despawning the board does so too, and
+/// leaves the unit.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
 #[relationship(relationship_target = Units)]
@@ -30,7 +63,8 @@ pub struct Units(Vec<Entity>);
 /// The tile that a unit stands on. It changes when a step is complete.
 ///
 /// Insert it to place a unit, or to teleport one, which ends the walk that it was on. The plugin
-/// does not check the tile: a unit put in a wall, or on another unit, may walk off it.
+/// does not check the tile: a unit put in a wall, or on another unit, may walk off it. For a
+/// checked move, see [`MoveTo::teleport`](crate::movement::MoveTo::teleport).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect)]
 #[component(immutable)]
 #[reflect(Component, Default)]

@@ -1,80 +1,160 @@
 //! Tells each board's mirror which tiles its units hold.
 
-use std::ops::Deref;
+use bevy::{
+    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use smallvec::SmallVec;
 
-use bevy::{ecs::query::QueryData, prelude::*};
-use bevy_ecs_tilemap::prelude::*;
+use super::{Facing, Footprint, MovementPoints, OnTile, UnitLayer, UnitOf};
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{
+    board::{Changes, Crossing, Holder, Mirror, Place, Rebuilt},
+    search::Cell,
+};
 
-use super::{OnTile, UnitOf};
-use crate::board::{Mirror, Place};
+type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(hold_earlier_units)
-        .add_observer(hold::<OnTile>)
-        .add_observer(hold::<Entering>)
-        .add_observer(release::<OnTile>)
-        .add_observer(release::<Entering>);
+    app.init_resource::<Held>()
+        .add_observer(|insert: On<Insert, Holds>, mut occupancy: Occupancy| {
+            occupancy.refresh(insert.entity)
+        })
+        .add_observer(|remove: On<Remove, Holds>, mut commands: Commands| {
+            // The component is still there, so the unit is read again once it has gone.
+            commands.run_system_cached_with(
+                |In(unit), mut occupancy: Occupancy| occupancy.refresh(unit),
+                remove.entity,
+            );
+        })
+        .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
+            let on_board = |(_, footing, ..): &(_, FootingItem, _, _)| {
+                footing.holds().any(|(place, _)| place.board == rebuilt.0)
+            };
+            let units: Vec<_> =
+                occupancy.units.iter().filter(on_board).map(|(unit, ..)| unit).collect();
+            for unit in units {
+                // The old cells mean nothing on the new grid.
+                occupancy.held.0.entry(unit).or_default().retain(|(board, _)| *board != rebuilt.0);
+                occupancy.refresh(unit);
+            }
+        });
 }
 
-/// The tile that a unit has reserved for the step under way.
-#[derive(Component, Clone, Copy, Deref, Reflect)]
+/// On a unit between two tiles that it can stop on. It holds both until it is on one or the other.
+#[derive(Component, Clone, Copy, Reflect)]
 #[component(immutable, storage = "SparseSet")]
 #[reflect(Component)]
-pub struct Entering(pub TilePos);
+pub struct Reserved {
+    pub kept: Place,
+    pub landing: Place,
+}
 
-/// The tiles that a unit holds.
+/// On a unit whose move can still be undone: see [`MoveTo::provisional`].
+///
+/// It holds its origin, so no other unit can stop there.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Provisional {
+    pub(crate) origin: Place,
+    pub(crate) points: Option<MovementPoints>,
+    pub(crate) facing: Facing,
+    /// The doors that the move opened, as they were.
+    pub(crate) doors: Vec<(Entity, Crossing)>,
+}
+
+impl Provisional {
+    /// Where an undo would put the unit.
+    pub fn origin(&self) -> Place {
+        self.origin
+    }
+}
+
+/// Where a unit is.
 #[derive(QueryData)]
 pub struct Footing {
-    pub board: Option<&'static UnitOf>,
-    pub on: &'static OnTile,
-    pub entering: Option<&'static Entering>,
+    board: Option<&'static UnitOf>,
+    on: &'static OnTile,
+    reserved: Option<&'static Reserved>,
+    provisional: Option<&'static Provisional>,
 }
 
 impl FootingItem<'_, '_> {
-    pub fn held(&self) -> impl Iterator<Item = TilePos> + use<> {
-        std::iter::once(self.on.0).chain(self.entering.map(|entering| entering.0))
+    pub fn place(&self) -> Option<Place> {
+        Some(Place::new(self.board?.0, self.on.0))
     }
 
-    /// Where the unit's next step would start.
+    /// Where the unit will next be at rest, and so where a new order would start.
     pub fn origin(&self) -> Option<Place> {
-        Some(Place::new(self.board?.0, self.held().last()?))
+        self.place().map(|place| self.reserved.map_or(place, |reserved| reserved.landing))
+    }
+
+    /// Each place that the unit holds, and whether it stands there.
+    fn holds(&self) -> impl Iterator<Item = (Place, bool)> + use<> {
+        let place = self.place();
+        let reserved =
+            self.reserved.map(|reserved| [reserved.kept, reserved.landing]).into_iter().flatten();
+        let kept = reserved.chain(self.provisional.map(Provisional::origin));
+        let kept = kept.filter(move |&kept| place.is_some_and(|place| place != kept));
+        place.map(|place| (place, true)).into_iter().chain(kept.map(|place| (place, false)))
     }
 }
 
-/// A tilemap becomes a board only after its first units have been spawned.
-fn hold_earlier_units(
-    add: On<Add, Mirror>,
-    units: Query<(Entity, Footing)>,
-    mut boards: Query<&mut Mirror>,
-) {
-    if let Ok(mut mirror) = boards.get_mut(add.entity) {
-        let here = units.iter().filter(|(_, footing)| footing.board == Some(&UnitOf(add.entity)));
-        for (unit, footing) in here {
-            footing.held().for_each(|tile| mirror.hold(tile, unit));
+/// The cells that each unit was last recorded on.
+#[derive(Resource, Default)]
+struct Held(EntityHashMap<SmallVec<[(Entity, Cell); 2]>>);
+
+#[derive(SystemParam)]
+struct Occupancy<'w, 's> {
+    units: Query<'w, 's, (Entity, Footing, Option<&'static Footprint>, Option<&'static UnitLayer>)>,
+    boards: Query<'w, 's, &'static mut Mirror>,
+    held: ResMut<'w, Held>,
+    changes: ResMut<'w, Changes>,
+}
+
+impl Occupancy<'_, '_> {
+    fn refresh(&mut self, unit: Entity) {
+        self.changes.set_changed();
+        let mut cells = self.held.0.remove(&unit).unwrap_or_default();
+        for (board, cell) in cells.drain(..) {
+            if let Ok(Ok(grid)) =
+                self.boards.get_mut(board).map(|mirror| &mut **mirror.into_inner())
+            {
+                grid.release(cell, unit);
+            }
         }
-    }
-}
-
-fn hold<T: Component + Deref<Target = TilePos>>(
-    insert: On<Insert, (UnitOf, T)>,
-    units: Query<(&UnitOf, &T)>,
-    mut boards: Query<&mut Mirror>,
-) {
-    if let Ok((board, tile)) = units.get(insert.entity)
-        && let Ok(mut mirror) = boards.get_mut(board.0)
-    {
-        mirror.hold(**tile, insert.entity);
-    }
-}
-
-fn release<T: Component + Deref<Target = TilePos>>(
-    discard: On<Discard, (UnitOf, T)>,
-    units: Query<(&UnitOf, &T)>,
-    mut boards: Query<&mut Mirror>,
-) {
-    if let Ok((board, tile)) = units.get(discard.entity)
-        && let Ok(mut mirror) = boards.get_mut(board.0)
-    {
-        mirror.release(**tile, discard.entity);
+        let Ok((_, footing, footprint, layer)) = self.units.get(unit) else {
+            return;
+        };
+        for (place, stands) in footing.holds() {
+            let Ok(Ok(grid)) =
+                self.boards.get_mut(place.board).map(|mirror| &mut **mirror.into_inner())
+            else {
+                continue;
+            };
+            for offset in footprint.unwrap_or(&Footprint::ONE).offsets() {
+                let Some(cell) =
+                    grid.cell(place.tile).and_then(|cell| grid.topology.shifted(cell, offset))
+                else {
+                    continue;
+                };
+                // The game has put this unit where another is about to land.
+                let is_landing = |other: &Holder| {
+                    let other = self.units.get(other.unit).ok().filter(|other| other.0 != unit);
+                    other.is_some_and(|(_, footing, _, its)| {
+                        footing.reserved.is_some()
+                            && its.unwrap_or(&default()) == layer.unwrap_or(&default())
+                    })
+                };
+                if grid.holders(cell).iter().any(is_landing) {
+                    self.changes.revise();
+                }
+                grid.hold(cell, Holder { unit, stands });
+                cells.push((place.board, cell));
+            }
+        }
+        self.held.0.insert(unit, cells);
     }
 }

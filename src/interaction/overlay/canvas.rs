@@ -45,11 +45,15 @@ impl Canvas {
         self.polygon(rim.into_iter().map(|point| center + point), color);
     }
 
+    pub fn bar(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        self.polygon([from - side, to - side, to + side, from + side], color);
+    }
+
     /// Draws a line with round joints and ends.
     pub fn line(&mut self, points: &[Vec2], width: f32, color: Color) {
         for &[from, to] in points.array_windows() {
-            let side = (to - from).normalize_or_zero().perp() * width / 2.0;
-            self.polygon([from - side, to - side, to + side, from + side], color);
+            self.bar(from, to, width, color);
         }
         for &point in points {
             self.disc(point, width / 2.0, color);

@@ -1,23 +1,23 @@
 //! What each thing on the overlay looks like.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{OverlayStyle, canvas::Canvas};
+use super::{OverlayStyle, canvas::Canvas, digits};
 use crate::prelude::*;
 
 /// Draws on one board, in its own space, at a size that fits its tiles.
 pub struct Marks<'a> {
     pub canvas: Canvas,
     style: &'a OverlayStyle,
-    layout: Layout,
+    layout: Layout<'a>,
     corners: Vec<Vec2>,
     /// The width of a line.
     stroke: f32,
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(layout: Layout, style: &'a OverlayStyle) -> Self {
+    pub fn new(layout: Layout<'a>, style: &'a OverlayStyle) -> Self {
         let corners = layout.corners();
         let span = 2.0 * corners.iter().fold(Vec2::ZERO, |span, corner| span.max(*corner));
         Self {
@@ -26,6 +26,43 @@ impl<'a> Marks<'a> {
             style,
             layout,
             corners,
+        }
+    }
+
+    /// Tints each tile.
+    pub fn fill(&mut self, tiles: &[TilePos], color: Color) {
+        for center in tiles.iter().map(|&tile| self.layout.center(tile)) {
+            self.canvas.polygon(self.corners.iter().map(|corner| center + corner * 0.94), color);
+        }
+    }
+
+    /// Stripes each tile, so that the mark differs from a fill by more than its colour.
+    pub fn hatch(&mut self, tiles: &[TilePos], color: Color) {
+        // Chords parallel to a long diagonal, from the middle of one edge to the middle of another.
+        let corner = |index: usize| self.corners[index % self.corners.len()];
+        let half = self.corners.len() / 2;
+        let side = [corner(0).lerp(corner(1), 0.5), corner(half).lerp(corner(half - 1), 0.5)];
+        let side =
+            if half > 2 { side.map(|end| end + (corner(1) - corner(0)) * 0.3) } else { side };
+        let stripes = [[corner(0), corner(half)], side, side.map(|end| -end)];
+        for center in tiles.iter().map(|&tile| self.layout.center(tile)) {
+            for [from, to] in stripes {
+                self.canvas.bar(center + from * 0.96, center + to * 0.96, self.stroke * 0.3, color);
+            }
+        }
+    }
+
+    /// Draws a line around a set of tiles.
+    pub fn border(&mut self, tiles: &[TilePos], color: Color) {
+        let inside: HashSet<_> = tiles.iter().copied().collect();
+        for &tile in tiles {
+            let center = self.layout.center(tile);
+            for (&a, &b) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
+                if !self.layout.beside(tile, a + b).is_some_and(|next| inside.contains(&next)) {
+                    self.canvas
+                        .polygon([a, b, b * 0.9, a * 0.9].map(|point| center + point), color);
+                }
+            }
         }
     }
 
@@ -40,23 +77,59 @@ impl<'a> Marks<'a> {
         self.canvas.outline(center, &self.corners, 0.0..0.12, color);
     }
 
-    pub fn arrow(&mut self, route: &Route) {
-        let tiles = std::iter::once(route.start().tile).chain(route.tiles());
-        let mut points: Vec<_> = tiles.map(|tile| self.layout.center(tile)).collect();
-        let [.., before, end] = points[..] else {
-            return;
+    /// Draws the part of a route that lies on this board, with a number where each turn ends.
+    pub fn arrow(&mut self, route: &Route, board: Entity, color: Color) {
+        let places: Vec<_> = route.places().collect();
+        // The line breaks where the route goes through a portal or round the world.
+        let touches = |a: &Place, b: &Place| {
+            let gap = self.layout.foot(a.tile) - self.layout.foot(b.tile);
+            let next = self.corners.iter().cycle().skip(1);
+            let mut neighbors = self.corners.iter().zip(next).flat_map(|(&a, &b)| [a + b, 2.0 * a]);
+            a.board == b.board
+                && neighbors.any(|offset| offset.distance(gap) < self.stroke.abs() / 4.0)
+        };
+        let runs = places.chunk_by(touches).filter(|run| run[0].board == board);
+        let runs: Vec<Vec<_>> = runs
+            .map(|run| run.iter().map(|place| self.layout.center(place.tile)).collect())
+            .collect();
+        let is_numbered = route.turns() > 1;
+        for (color, grown) in self.edged(color) {
+            for run in &runs {
+                self.shaft(run, color, grown);
+            }
+        }
+        for (turn, stop) in
+            (1..).zip(route.stops()).filter(|(_, stop)| is_numbered && stop.board == board)
+        {
+            self.badge(stop.tile, turn, color);
+        }
+    }
+
+    fn shaft(&mut self, points: &[Vec2], color: Color, grown: f32) {
+        let [ref rest @ .., before, end] = *points else {
+            return points.iter().for_each(|&point| {
+                self.canvas.disc(point, self.stroke * (0.9 + grown / 2.0), color)
+            });
         };
         let ahead = (end - before).normalize_or_zero() * self.stroke;
-        points.pop();
-        points.push(end - ahead);
-        for (color, grown) in self.edged(self.style.route) {
-            let head = [2.0 * ahead, 1.7 * ahead.perp() - ahead, -1.7 * ahead.perp() - ahead];
-            self.canvas.line(&points, self.stroke * (1.0 + grown), color);
-            self.canvas.polygon(
-                head.map(|corner| end - 0.3 * ahead + corner * (1.0 + 0.6 * grown)),
-                color,
-            );
+        let head = [2.0 * ahead, 1.7 * ahead.perp() - ahead, -1.7 * ahead.perp() - ahead];
+        self.canvas.line(
+            &[rest, &[before, end - ahead]].concat(),
+            self.stroke * (1.0 + grown),
+            color,
+        );
+        self.canvas
+            .polygon(head.map(|corner| end - 0.3 * ahead + corner * (1.0 + 0.6 * grown)), color);
+    }
+
+    fn badge(&mut self, tile: TilePos, number: u32, color: Color) {
+        let center = self.layout.center(tile);
+        let width = number.ilog10() as f32 * 0.7 + 2.3;
+        for (color, grown) in self.edged(color) {
+            self.canvas.disc(center, self.stroke * (width + grown / 2.0), color);
         }
+        let ink = self.style.edge.with_alpha(color.alpha());
+        digits::write(&mut self.canvas, number, center, self.stroke * 2.5, ink);
     }
 
     pub fn cross(&mut self, tile: TilePos) {

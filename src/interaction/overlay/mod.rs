@@ -1,23 +1,28 @@
-//! Draws the selection and the route preview.
+//! Draws the selection and its previews.
 
 mod canvas;
+mod digits;
 mod marks;
+mod paint;
+mod style;
 
 use bevy::{
+    asset::AssetEventSystems,
     camera::visibility::{RenderLayers, VisibilitySystems},
-    ecs::entity::EntityHashMap,
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::prelude::*;
-use marks::Marks;
+use paint::Painted;
 
-/// Frames the selected unit and the hovered tile, and draws the previewed route as an arrow, or a
-/// cross where there is none.
+pub use style::OverlayStyle;
+
+/// Draws the move range, the attack reach, the [`DangerZone`], frames on the selected and hovered
+/// tiles, and the previewed route as an arrow with turn numbers, or a cross where there is none.
 ///
-/// It needs no asset, and is one mesh for each board, as a child of it. An app with no 2D renderer
-/// draws nothing. [`OverlayStyle`] restyles or hides it.
+/// It needs no asset. It is at most three meshes for each board, as children of it, however large
+/// the range. An app with no 2D renderer draws nothing. [`OverlayStyle`] restyles or hides it.
 #[derive(Default)]
 pub struct OverlayPlugin;
 
@@ -25,81 +30,52 @@ impl Plugin for OverlayPlugin {
     fn build(&self, app: &mut App) {
         let can_draw =
             resource_exists::<Assets<Mesh>>.and_then(resource_exists::<Assets<ColorMaterial>>);
+        let cursor_changed = changed::<Selected>
+            .or_eager(changed::<RoutePreview>)
+            .or_eager(changed::<AwaitingTurn>)
+            .or_eager(resource_changed::<HoveredTile>)
+            .or_eager(resource_changed_or_removed::<PlayerSide>);
         app.init_resource::<OverlayStyle>().init_resource::<HoveredTile>().add_systems(
             PostUpdate,
-            paint
-                .pipe(show)
-                .run_if(can_draw.and_then(is_outdated))
+            (
+                paint::ranges
+                    .pipe(show::<0>)
+                    .run_if(changed::<RangePreview>.or_eager(looks_changed)),
+                paint::danger
+                    .pipe(show::<1>)
+                    .run_if(resource_changed_or_removed::<DangerZone>.or_eager(looks_changed)),
+                paint::cursor
+                    .pipe(show::<2>)
+                    .run_if(cursor_changed.or_eager(looks_changed).or_eager(selected_moved)),
+            )
+                .chain()
+                .run_if(can_draw)
                 .in_set(MovementSystems::Overlay)
                 .before(TransformSystems::Propagate)
                 .before(VisibilitySystems::CalculateBounds)
                 .before(VisibilitySystems::VisibilityPropagate)
-                .before(bevy::asset::AssetEventSystems),
+                .before(AssetEventSystems),
         );
     }
 }
 
-/// How the overlay looks. `Color::NONE` leaves a mark out.
-#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Resource, Default)]
-pub struct OverlayStyle {
-    /// Set it to `Visibility::Hidden` to switch the overlay off.
-    pub visibility: Visibility,
-    /// The frame around the selected unit's tile.
-    pub selected: Color,
-    /// The frame around the hovered tile.
-    pub hovered: Color,
-    /// The route's arrow.
-    pub route: Color,
-    /// The cross on a tile that has no route.
-    pub no_route: Color,
-    /// The thin edge around every mark.
-    pub edge: Color,
-    /// The width of the arrow, as a share of a tile.
-    pub line_width: f32,
-    /// How far above its map the overlay is drawn. Units should be higher.
-    pub z: f32,
-}
-
-impl Default for OverlayStyle {
-    fn default() -> Self {
-        Self {
-            visibility: Visibility::Inherited,
-            selected: Color::srgb_u8(255, 221, 87),
-            hovered: Color::WHITE,
-            route: Color::srgb_u8(255, 221, 87),
-            no_route: Color::srgb_u8(240, 80, 50),
-            edge: Color::srgb_u8(24, 20, 37),
-            line_width: 0.14,
-            z: 0.5,
-        }
-    }
-}
-
-/// The mesh on one board.
+/// One of a board's meshes. Each is redrawn only when what it shows changes, so that moving the
+/// cursor never redraws a range.
 #[derive(Component)]
-struct Overlay;
+struct Overlay<const LEVEL: u8>;
 
-fn is_outdated(
-    style: Res<OverlayStyle>,
-    hovered: Res<HoveredTile>,
-    units: Query<
-        (),
-        (
-            With<Selected>,
-            Or<(Changed<Selected>, Changed<RoutePreview>, Changed<OnTile>, Changed<UnitOf>)>,
-        ),
-    >,
-    maps: Query<(), (With<Board>, Or<(Reshaped, Changed<RenderLayers>)>)>,
-    mut deselected: RemovedComponents<Selected>,
-    mut unpreviewed: RemovedComponents<RoutePreview>,
+fn changed<C: Component>(
+    changed: Query<(), Changed<C>>,
+    mut removed: RemovedComponents<C>,
 ) -> bool {
-    let removed = deselected.read().count() + unpreviewed.read().count();
-    removed > 0
-        || style.is_changed()
-        || hovered.is_changed()
-        || !units.is_empty()
-        || !maps.is_empty()
+    removed.read().count() > 0 || !changed.is_empty()
+}
+
+fn selected_moved(
+    units: Query<(), (With<Selected>, Or<(Changed<OnTile>, Changed<UnitOf>)>)>,
+    mut left: RemovedComponents<UnitOf>,
+) -> bool {
+    left.read().count() > 0 || !units.is_empty()
 }
 
 type Reshaped = Or<(
@@ -108,50 +84,33 @@ type Reshaped = Or<(
     Changed<TilemapTileSize>,
     Changed<TilemapType>,
     Changed<TilemapAnchor>,
+    Changed<Lift>,
+    Changed<RenderLayers>,
 )>;
 
-fn paint(
+fn looks_changed(
     style: Res<OverlayStyle>,
-    hovered: Res<HoveredTile>,
-    selected: Query<(&UnitOf, &OnTile, Option<&RoutePreview>), With<Selected>>,
-    geometry: BoardGeometry,
-) -> EntityHashMap<Mesh> {
-    let mut boards = EntityHashMap::<Option<Marks>>::new();
-    let mut on = |board, draw: &dyn Fn(&mut Marks)| {
-        let marks = boards
-            .entry(board)
-            .or_insert_with(|| Some(Marks::new(geometry.layout(board)?, &style)));
-        marks.iter_mut().for_each(draw);
-    };
-    if let Some(place) = hovered.0 {
-        on(place.board, &|marks| marks.frame(place.tile, style.hovered));
-    }
-    for (board, tile, preview) in &selected {
-        on(board.0, &|marks| marks.frame(tile.0, style.selected));
-        match preview {
-            Some(RoutePreview { route: Ok(route), .. }) => on(board.0, &|marks| marks.arrow(route)),
-            Some(RoutePreview { goal, .. }) => on(goal.board, &|marks| marks.cross(goal.tile)),
-            None => {}
-        }
-    }
-    boards
-        .into_iter()
-        .filter_map(|(board, marks)| Some((board, marks?.canvas.into_mesh()?)))
-        .collect()
+    maps: Query<(), (With<Board>, Reshaped)>,
+    lifted: Query<(), With<Lift>>,
+    paths: Pathfinder,
+) -> bool {
+    let heights_may_have_changed = paths.is_changed() && !lifted.is_empty();
+    style.is_changed() || !maps.is_empty() || heights_may_have_changed
 }
 
-fn show(
-    In(mut painted): In<EntityHashMap<Mesh>>,
+fn show<const LEVEL: u8>(
+    In(mut painted): In<Painted>,
     style: Res<OverlayStyle>,
-    overlays: Query<(Entity, &ChildOf), With<Overlay>>,
+    overlays: Query<(Entity, &ChildOf), With<Overlay<LEVEL>>>,
     layers: Query<&RenderLayers>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
     mut material: Local<Option<Handle<ColorMaterial>>>,
     mut commands: Commands,
 ) {
+    let transform = Transform::from_xyz(0.0, 0.0, style.z + f32::from(LEVEL) * 0.01);
     let mut looks = |board, mesh| {
         let layers = layers.get(board).cloned().unwrap_or_default();
-        (Mesh2d(meshes.add(mesh)), Transform::from_xyz(0.0, 0.0, style.z), style.visibility, layers)
+        (Mesh2d(meshes.add(mesh)), transform, style.visibility, layers)
     };
     for (overlay, board) in &overlays {
         match painted.remove(&board.0) {
@@ -162,7 +121,7 @@ fn show(
     for (board, mesh) in painted {
         let material = material.get_or_insert_with(|| materials.add(ColorMaterial::default()));
         commands.spawn((
-            Overlay,
+            Overlay::<LEVEL>,
             ChildOf(board),
             MeshMaterial2d(material.clone()),
             looks(board, mesh),

@@ -1,0 +1,161 @@
+//! A board's private copy of its tiles and units. It is never saved.
+
+mod palette;
+mod profile;
+mod sync;
+mod tiles;
+
+use std::sync::Arc;
+
+use bevy::{
+    platform::{
+        collections::HashMap,
+        sync::{PoisonError, RwLock},
+    },
+    prelude::*,
+};
+use bevy_ecs_tilemap::prelude::*;
+use smallvec::SmallVec;
+
+use super::{BoardError, MovementClass};
+use crate::search::{Cell, Topology};
+use palette::{Palette, SpotId};
+use tiles::LayerTiles;
+
+pub use palette::Spot;
+pub use profile::{Profile, Square};
+pub use sync::{Rebuilt, plugin};
+
+/// How many cells a board's profiles may cover between them, at 4 bytes each.
+const MAX_PROFILE_CELLS: usize = 1 << 26;
+const MAX_PROFILES: usize = 64;
+
+#[derive(Component, Deref, DerefMut)]
+pub struct Mirror(Result<Grid, BoardError>);
+
+impl Default for Mirror {
+    fn default() -> Self {
+        Self(Err(BoardError::NoSize))
+    }
+}
+
+impl Mirror {
+    pub fn grid(&self) -> Result<&Grid, BoardError> {
+        self.as_ref().map_err(|&error| error)
+    }
+}
+
+/// A unit's hold on a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Holder {
+    pub unit: Entity,
+    /// If not, it has only reserved the tile.
+    pub stands: bool,
+}
+
+pub struct Grid {
+    pub topology: Arc<Topology>,
+    pub palette: Palette,
+    cells: Vec<SpotId>,
+    layers: Vec<LayerTiles>,
+    holders: HashMap<Cell, SmallVec<[Holder; 1]>>,
+    /// A class's profile is made by its first query, and from then on kept up to date.
+    profiles: RwLock<Vec<Arc<Profile>>>,
+}
+
+impl Grid {
+    fn new(topology: Topology, empty: &Spot, layers: Vec<LayerTiles>) -> Self {
+        let mut palette = Palette::default();
+        let area = topology.size().element_product() as usize;
+        let margin = palette.add(&Spot::empty(None), topology.cell_count() - area);
+        let mut cells = vec![margin; topology.cell_count()];
+        let inside = palette.add(empty, area);
+        topology.cells().for_each(|cell| cells[cell.index()] = inside);
+        Self {
+            topology: Arc::new(topology),
+            palette,
+            cells,
+            layers,
+            holders: default(),
+            profiles: default(),
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, tile: TilePos) -> Option<Cell> {
+        self.topology.cell(tile.into())
+    }
+
+    #[inline]
+    pub fn spot(&self, cell: Cell) -> &Spot {
+        self.palette.get(self.cells[cell.index()])
+    }
+
+    /// The tiles in a cell, topmost first.
+    pub fn tiles(&self, cell: Cell) -> impl Iterator<Item = Entity> {
+        self.layers.iter().rev().filter_map(move |layer| layer.get(cell))
+    }
+
+    pub fn profile(&self, class: &MovementClass) -> Arc<Profile> {
+        let find = |profiles: &[Arc<Profile>]| {
+            profiles.iter().find(|profile| profile.class == *class).cloned()
+        };
+        if let Some(profile) = find(&self.profiles.read().unwrap_or_else(PoisonError::into_inner)) {
+            return profile;
+        }
+        let mut profiles = self.profiles.write().unwrap_or_else(PoisonError::into_inner);
+        find(&profiles).unwrap_or_else(|| {
+            let mut profile = Profile::new(class.clone(), &self.palette, &self.cells);
+            self.holders.keys().for_each(|&cell| profile.set_held(cell, true));
+            if profiles.len() >= (MAX_PROFILE_CELLS / self.cells.len()).clamp(4, MAX_PROFILES) {
+                profiles.remove(0);
+            }
+            profiles.push_mut(Arc::new(profile)).clone()
+        })
+    }
+
+    fn profiles_mut(&mut self) -> impl Iterator<Item = &mut Profile> {
+        // No query outlives its system, so nothing is copied here.
+        self.profiles
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter_mut()
+            .map(Arc::make_mut)
+    }
+
+    /// Says whether anything changed.
+    fn set_spot(&mut self, cell: Cell, spot: &Spot) -> bool {
+        if self.spot(cell) == spot {
+            return false;
+        }
+        let old = std::mem::replace(&mut self.cells[cell.index()], self.palette.add(spot, 1));
+        self.palette.remove(old);
+        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot));
+        true
+    }
+
+    #[inline]
+    pub fn holders(&self, cell: Cell) -> &[Holder] {
+        self.holders.get(&cell).map_or(&[], |holders| holders)
+    }
+
+    pub fn is_held_by_other_than(&self, unit: Option<Entity>) -> bool {
+        self.holders.values().flatten().any(|holder| Some(holder.unit) != unit)
+    }
+
+    pub fn hold(&mut self, cell: Cell, holder: Holder) {
+        self.holders.entry(cell).or_default().push(holder);
+        self.profiles_mut().for_each(|profile| profile.set_held(cell, true));
+    }
+
+    pub fn release(&mut self, cell: Cell, unit: Entity) {
+        let Some(holders) = self.holders.get_mut(&cell) else {
+            return;
+        };
+        holders.retain(|holder| holder.unit != unit);
+        if holders.is_empty() {
+            self.holders.remove(&cell);
+            self.profiles_mut().for_each(|profile| profile.set_held(cell, false));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use bevy::prelude::*;
+
+/// On a unit: the side that it fights for.
+///
+/// Units of different sides are enemies, unless [`Alliances`] says otherwise. A unit with no side
+/// is nobody's ally or enemy: it just blocks.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Side(pub u8);
+
+/// A set of sides. A [`Side`] or an array of them converts into one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+pub struct Sides([u64; 4]);
+
+impl Sides {
+    /// No side.
+    pub const NONE: Self = Self([0; 4]);
+    /// Every side.
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    /// These sides and another.
+    #[must_use]
+    pub const fn with(mut self, Side(side): Side) -> Self {
+        self.0[side as usize / 64] |= 1 << (side % 64);
+        self
+    }
+
+    /// Whether a side is among these.
+    pub const fn contains(self, Side(side): Side) -> bool {
+        self.0[side as usize / 64] & 1 << (side % 64) != 0
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl From<Side> for Sides {
+    fn from(side: Side) -> Self {
+        Self::NONE.with(side)
+    }
+}
+
+impl<const N: usize> From<[Side; N]> for Sides {
+    fn from(sides: [Side; N]) -> Self {
+        sides.into_iter().collect()
+    }
+}
+
+impl FromIterator<Side> for Sides {
+    fn from_iter<I: IntoIterator<Item = Side>>(sides: I) -> Self {
+        sides.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+/// Groups of sides that are at peace with each other. A side can be in several.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct Alliances(pub Vec<Sides>);
+
+impl Alliances {
+    /// Whether two sides are one, or share a group.
+    pub fn are_allied(&self, a: Side, b: Side) -> bool {
+        a == b || self.0.iter().any(|group| group.contains(a) && group.contains(b))
+    }
+}

@@ -1,0 +1,115 @@
+//! Which marks go where.
+
+use bevy::{ecs::entity::EntityHashMap, ecs::system::SystemParam, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+
+use super::marks::Marks;
+use crate::prelude::*;
+
+/// A mesh for each board that has anything on it.
+pub type Painted = EntityHashMap<Mesh>;
+
+#[derive(SystemParam)]
+pub struct Studio<'w, 's> {
+    style: Res<'w, OverlayStyle>,
+    geometry: BoardGeometry<'w, 's>,
+}
+
+struct Easel<'a> {
+    style: &'a OverlayStyle,
+    geometry: &'a BoardGeometry<'a, 'a>,
+    boards: EntityHashMap<Option<Marks<'a>>>,
+}
+
+impl<'a> Easel<'a> {
+    fn new(studio: &'a Studio) -> Self {
+        Self { style: &studio.style, geometry: &studio.geometry, boards: default() }
+    }
+
+    fn on(&mut self, board: Entity, draw: impl FnOnce(&mut Marks<'a>)) {
+        let marks = self
+            .boards
+            .entry(board)
+            .or_insert_with(|| Some(Marks::new(self.geometry.layout(board)?, self.style)));
+        marks.as_mut().map(draw);
+    }
+
+    fn on_each(
+        &mut self,
+        places: impl Iterator<Item = Place>,
+        draw: impl Fn(&mut Marks, Entity, &[TilePos]),
+    ) {
+        let mut by_board = EntityHashMap::<Vec<_>>::new();
+        places.for_each(|place| by_board.entry(place.board).or_default().push(place.tile));
+        for (board, tiles) in by_board {
+            self.on(board, |marks| draw(marks, board, &tiles));
+        }
+    }
+
+    fn tint(&mut self, places: impl Iterator<Item = Place>, color: Color) {
+        self.on_each(places, |marks, _, tiles| {
+            marks.fill(tiles, color);
+            marks.border(tiles, color.lighter(0.15).with_alpha((color.alpha() * 2.0).min(1.0)));
+        });
+    }
+
+    fn arrow(&mut self, route: &Route, color: Color) {
+        self.on_each(route.places(), |marks, board, _| marks.arrow(route, board, color));
+    }
+
+    fn finish(self) -> Painted {
+        self.boards
+            .into_iter()
+            .filter_map(|(board, marks)| Some((board, marks?.canvas.into_mesh()?)))
+            .collect()
+    }
+}
+
+pub fn danger(studio: Studio, zone: Option<Res<DangerZone>>) -> Painted {
+    let mut easel = Easel::new(&studio);
+    let color = studio.style.danger;
+    easel.on_each(zone.iter().flat_map(|zone| zone.iter()), |marks, _, tiles| {
+        marks.hatch(tiles, color);
+        marks.border(tiles, color);
+    });
+    easel.finish()
+}
+
+pub fn ranges(studio: Studio, previews: Query<&RangePreview>) -> Painted {
+    let mut easel = Easel::new(&studio);
+    for RangePreview { range, reach } in &previews {
+        easel.tint(reach.iter().filter(|&place| !range.contains(place)), studio.style.reach);
+        easel.tint(range.iter().map(|(place, _)| place), studio.style.range);
+    }
+    easel.finish()
+}
+
+pub fn cursor(
+    studio: Studio,
+    hovered: Res<HoveredTile>,
+    selected: Query<(Entity, &UnitOf, &OnTile, Option<&RoutePreview>), With<Selected>>,
+    standing_orders: Query<(&Route, Option<&Side>), With<AwaitingTurn>>,
+    player: Option<Res<PlayerSide>>,
+) -> Painted {
+    let (mut easel, style) = (Easel::new(&studio), &*studio.style);
+    if let Some(place) = hovered.0 {
+        easel.on(place.board, |marks| marks.frame(place.tile, style.hovered));
+    }
+    for (unit, board, tile, preview) in &selected {
+        easel.on(board.0, |marks| marks.frame(tile.0, style.selected));
+        let is_players = |&(_, side): &(_, Option<&Side>)| {
+            player.as_ref().is_none_or(|player| side == Some(&player.0))
+        };
+        if let Some((route, _)) = standing_orders.get(unit).ok().filter(is_players) {
+            easel.arrow(route, style.standing_order);
+        }
+        let Some(RoutePreview { goal, route }) = preview else {
+            continue;
+        };
+        route.iter().for_each(|route| easel.arrow(route, style.route));
+        if !route.as_ref().is_ok_and(|route| route.end() == *goal) {
+            easel.on(goal.board, |marks| marks.cross(goal.tile));
+        }
+    }
+    easel.finish()
+}

@@ -1,0 +1,138 @@
+//! What the player should be shown, as data that any overlay can draw.
+
+use bevy::prelude::*;
+
+use super::selection::Roster;
+use crate::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(|removed: On<Remove, Selected>, mut commands: Commands| {
+        commands.entity(removed.entity).try_remove::<(RoutePreview, RangePreview)>();
+    })
+    .add_systems(
+        PostUpdate,
+        (preview_route, preview_range, preview_danger.run_if(resource_exists::<DangerZone>))
+            .in_set(MovementSystems::Preview),
+    );
+}
+
+/// On the selected unit, while choosing the [`HoveredTile`] would order it there: the route that it
+/// would take, or why there is none.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoutePreview {
+    /// The hovered tile.
+    pub goal: Place,
+    /// The way there. A [`SteeredArrow`] stays where it was while the goal is out of range.
+    pub route: Result<Route, RouteError>,
+}
+
+/// On the selected unit, if it has [`MovementPoints`]. For another side's unit, it is of the next turn.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RangePreview {
+    /// Where it can stop.
+    pub range: Range,
+    /// What it can hit from there with its [`Weapon`].
+    pub reach: Area,
+}
+
+/// On a unit: its arrow follows the cursor, and it walks and pays for the arrow as drawn. See
+/// [`Pathfinder::steer`].
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(OneTurnOrders)]
+pub struct SteeredArrow;
+
+/// While this resource exists, it is kept filled with the [`Pathfinder::danger_zone`] of the
+/// [`PlayerSide`], and the overlay draws it.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Deref)]
+pub struct DangerZone(Area);
+
+/// Whether anything has changed but the cursor.
+fn is_outdated(paths: &Pathfinder, roster: &Roster) -> bool {
+    paths.is_changed() || roster.player.as_ref().is_some_and(Res::is_changed)
+}
+
+fn replace<C: Component + PartialEq>(
+    unit: &mut EntityCommands,
+    shown: Option<&C>,
+    wanted: Option<C>,
+) {
+    match wanted {
+        wanted if wanted.as_ref() == shown => unit,
+        Some(wanted) => unit.try_insert(wanted),
+        None => unit.try_remove::<C>(),
+    };
+}
+
+fn preview_route(
+    hovered: Res<HoveredTile>,
+    mut paths: Pathfinder,
+    roster: Roster,
+    selected: Query<(Entity, Option<&RoutePreview>, Has<SteeredArrow>), With<Selected>>,
+    mut commands: Commands,
+) {
+    for (unit, shown, steered) in &selected {
+        // An arrow is steered through allies, and cut back on its own unit.
+        let goal = hovered.filter(|&place| {
+            roster.commands(unit) && (steered || roster.would_select(place, &paths).is_none())
+        });
+        if goal == shown.map(|shown| shown.goal) && !is_outdated(&paths, &roster) {
+            continue;
+        }
+        let arrow = shown.filter(|_| steered).and_then(|shown| shown.route.as_ref().ok());
+        let preview = goal.map(|goal| {
+            let route = match arrow {
+                Some(arrow) => paths
+                    .steer(unit, arrow, goal)
+                    .or_else(|error| paths.follow(unit, arrow.places()).or(Err(error))),
+                None => paths.route(unit, goal),
+            };
+            RoutePreview { goal, route }
+        });
+        replace(&mut commands.entity(unit), shown, preview);
+    }
+}
+
+fn preview_range(
+    mut paths: Pathfinder,
+    roster: Roster,
+    selected: Query<(
+        Entity,
+        Ref<Selected>,
+        Option<&RangePreview>,
+        Has<MovementPoints>,
+        Option<&Weapon>,
+    )>,
+    mut commands: Commands,
+) {
+    for (unit, selected, shown, has_points, weapon) in &selected {
+        if !selected.is_changed() && !is_outdated(&paths, &roster) {
+            continue;
+        }
+        let search = match roster.viewer() {
+            Some(side) if !paths.is_seen_by(unit, side) => {
+                commands.entity(unit).try_remove::<Selected>();
+                continue;
+            }
+            Some(side) if !roster.commands(unit) => Search::unit(unit).refilled().seen_by(side),
+            _ => Search::unit(unit),
+        };
+        let preview =
+            has_points.then(|| paths.range(search).ok()).flatten().map(|range| RangePreview {
+                range,
+                reach: weapon
+                    .and_then(|&weapon| paths.reach(search, weapon).ok())
+                    .unwrap_or_default(),
+            });
+        replace(&mut commands.entity(unit), shown, preview);
+    }
+}
+
+fn preview_danger(mut paths: Pathfinder, roster: Roster, mut zone: ResMut<DangerZone>) {
+    if zone.is_changed() || is_outdated(&paths, &roster) {
+        let side = roster.player.as_ref().map(|player| player.0);
+        zone.set_if_neq(DangerZone(side.map(|side| paths.danger_zone(side)).unwrap_or_default()));
+    }
+}

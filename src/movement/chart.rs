@@ -1,0 +1,204 @@
+//! Checks a route's next steps against the world as it really is.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{
+    Blocker, ManualPace, MoveOutcome, Order, Routing, Speed, Timing,
+    leg::{Bounds, Leg, LegStep},
+    step::Clock,
+};
+use crate::{
+    board::{BoardGeometry, Place},
+    pathfinder::{Knowledge, Outlook, Route, RouteError, Search, Survey},
+    rules::{Manner, Obstacle, Others},
+    search::{Budget, Cell, Toll},
+    unit::MovementPoints,
+};
+
+#[derive(SystemParam)]
+pub struct Charter<'w, 's> {
+    pub survey: Survey<'w, 's>,
+    geometry: BoardGeometry<'w, 's>,
+    units:
+        Query<'w, 's, (Option<&'static Speed>, Has<ManualPace>, Option<&'static MovementPoints>)>,
+}
+
+/// Why a unit cannot set off on its next leg.
+pub(super) enum Snag {
+    /// It can see what is in the way.
+    Closed(Blocker),
+    /// Fog hid the terrain that is.
+    Surprised(Place),
+    Ambushed(Vec<Entity>),
+    /// It cannot pay now. If `ever`, a full turn's points would do.
+    Points {
+        ever: bool,
+    },
+    Failed(MoveOutcome),
+}
+
+impl From<RouteError> for Snag {
+    fn from(error: RouteError) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+pub(super) struct Charted {
+    pub leg: Leg,
+    pub enters_fog: bool,
+}
+
+impl Obstacle {
+    fn at(self, place: Place) -> Blocker {
+        if let Self::Unit(unit) = self { Blocker::Unit(unit) } else { Blocker::Terrain(place) }
+    }
+}
+
+impl Charter<'_, '_> {
+    pub(super) fn points(&self, unit: Entity) -> Option<MovementPoints> {
+        self.units.get(unit).ok()?.2.copied()
+    }
+
+    /// The route's steps up to the next tile where the unit can stop, or all of them in a swap.
+    pub(super) fn next_leg(
+        &self,
+        unit: Entity,
+        order: &Order,
+        route: &Route,
+    ) -> Result<Charted, Snag> {
+        let partner = if let Routing::Swap(partner) = &order.routing {
+            std::slice::from_ref(partner)
+        } else {
+            &[]
+        };
+        let mut search = order.search(unit).ignoring(partner);
+        let mut belief = self.survey.outlook(search)?;
+        if order.routing == Routing::Teleport {
+            belief.manner = Manner::Teleporting;
+        }
+        let cells = believed_leg(&belief, route, partner.is_empty())?;
+        let enters_fog = cells.iter().any(|&cell| {
+            let (floor, mut under) = belief.covered(cell);
+            under.any(|cell| floor.is_fogged(cell))
+        });
+        search.knowledge = Knowledge::Everything;
+        let truth = if enters_fog { self.survey.outlook(search)? } else { belief };
+
+        let (speed, manual, points) = self.units.get(unit).map_err(|_| RouteError::NotAUnit)?;
+        let budget = truth.budget.unwrap_or(Budget::ENDLESS);
+        let (mut steps, mut tolls) = (Vec::new(), Vec::<Toll>::new());
+        for &[from, to] in cells.array_windows() {
+            let [from_place, place] = [from, to].map(|cell| truth.place(cell));
+            let step = truth.step(from, to).map_err(|_| Snag::Surprised(place))?;
+            let duration = match order.timing {
+                Timing::Instant => Some(Duration::ZERO),
+                Timing::Walked => speed.copied().unwrap_or_default().duration(step.toll.cost),
+            };
+            let shape = truth.find(from).0.topology.shape();
+            let point = |place: Place| shape.point(UVec2::from(place.tile).as_ivec2());
+            steps.push(LegStep {
+                to: place,
+                cost: step.toll.cost,
+                duration: duration.ok_or(Snag::Failed(MoveOutcome::InvalidSpeed))?,
+                direction: step
+                    .offset
+                    .and_then(|offset| self.geometry.layout(place.board)?.direction(offset)),
+                slides: step.offset == Some(point(place) - point(from_place)),
+                doors: step.doors.iter().map(|&(door, _)| door).collect(),
+            });
+            tolls.push(step.toll);
+        }
+
+        let mut purse = budget.held;
+        for (step, &toll) in steps.iter_mut().zip(&tolls) {
+            let next_turn = || {
+                budget.refill(purse).and_then(|full| budget.pay_all(full, tolls.iter().copied()))
+            };
+            let paid = budget
+                .pay(purse, toll)
+                .ok_or_else(|| Snag::Points { ever: next_turn().is_some() })?;
+            step.cost = std::mem::replace(&mut purse, paid).left - paid.left;
+        }
+        // The unit is stopped before it sets off, unless it has a free tile to be ambushed on.
+        let (last, passed) = cells[1..].split_last().ok_or(Snag::Failed(MoveOutcome::Arrived))?;
+        let on_the_way =
+            passed.iter().flat_map(|&cell| [truth.lurking_on(cell), truth.lurking_beside(cell)]);
+        if let Some(lurkers) =
+            on_the_way.chain([truth.lurking_on(*last)]).find(|lurkers| !lurkers.is_empty())
+        {
+            return Err(Snag::Ambushed(lurkers));
+        }
+
+        let points = points.copied().filter(|_| truth.budget.is_some());
+        let leg = Leg {
+            steps: steps.into(),
+            at: route.start(),
+            bounds: Bounds {
+                places: [route.start(), truth.place(*last)],
+                points: [points, points.map(|points| points.with_purse(purse))],
+            },
+            partner: None,
+            clock: if manual && order.timing == Timing::Walked {
+                Clock::Manual
+            } else {
+                Clock::Timed
+            },
+            sequence: order.sequence,
+            forced: order.routing.is_forced(),
+            checked: Some(self.survey.changes.revision()),
+        };
+        Ok(Charted { leg, enters_fog })
+    }
+
+    /// What has closed a leg since the unit set off, if anything has.
+    pub(super) fn closed(&self, unit: Entity, leg: &Leg) -> Option<Blocker> {
+        let landing = leg.bounds.places[1];
+        let partner = leg.partner.map(|(partner, _)| partner);
+        let mut search = Search::unit(unit).with_points(None).ignoring(partner.as_slice());
+        (search.others, search.knowledge) = (Others::All, Knowledge::Everything);
+        let Ok(mut truth) = self.survey.outlook(search) else {
+            return Some(Blocker::Terrain(landing));
+        };
+        if let Err(obstacle) = truth.check_stop(truth.origin) {
+            return Some(obstacle.at(landing));
+        }
+        truth.crowd.others = Others::Ignored;
+        let mut from = leg.at;
+        leg.steps.iter().find_map(|step| {
+            let ends = truth.cell(std::mem::replace(&mut from, step.to)).zip(truth.cell(step.to));
+            // A unit that is in a portal comes out, whatever becomes of the portal.
+            let is_open = step.direction.is_none()
+                || ends.is_some_and(|(from, to)| truth.step(from, to).is_ok());
+            (!is_open).then_some(Blocker::Terrain(step.to))
+        })
+    }
+
+    /// The hidden enemies that will ambush a unit at the end of its leg.
+    pub(super) fn waiting_at_landing(&self, unit: Entity) -> Vec<Entity> {
+        let outlook = self.survey.outlook(Search::unit(unit).with_points(None));
+        outlook.map(|outlook| outlook.lurking_beside(outlook.origin)).unwrap_or_default()
+    }
+}
+
+/// The origin and the cells of the next leg, as the unit believes them to be.
+fn believed_leg(
+    belief: &Outlook,
+    route: &Route,
+    ends_at_first_stop: bool,
+) -> Result<Vec<Cell>, Snag> {
+    let mut cells = vec![belief.origin];
+    for (index, step) in route.steps().iter().enumerate() {
+        let closed = |obstacle: Obstacle| Snag::Closed(obstacle.at(step.to));
+        let to = belief.cell(step.to).ok_or(closed(Obstacle::Terrain))?;
+        belief.step(cells[index], to).map_err(closed)?;
+        cells.push(to);
+        match belief.check_stop(to) {
+            Ok(()) if ends_at_first_stop => break,
+            Err(obstacle) if index + 1 == route.steps().len() => return Err(closed(obstacle)),
+            _ => {}
+        }
+    }
+    Ok(cells)
+}

@@ -1,0 +1,213 @@
+//! A leg: the steps from one tile where a unit can stop to the next.
+//!
+//! It is nearly always one step, and more only through allies. A unit pays for the whole leg and
+//! reserves its end before it sets off, so it never comes to rest on another.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+
+use super::{
+    Blocker, MoveOutcome, Order, Routing, Step, StepStarted, StepTurnedBack, TileEntered,
+    order::{Sequence, conclude, insert, remove},
+    plan::replan,
+    step::{Clock, Way},
+};
+use crate::{
+    board::{Crossing, Place, Revision, Side},
+    pathfinder::Route,
+    search::Cost,
+    unit::*,
+};
+
+#[derive(Component, Clone, Debug, Reflect)]
+#[component(storage = "SparseSet")]
+#[reflect(Component)]
+pub struct Leg {
+    /// The step under way, if any, and those after it.
+    pub(super) steps: VecDeque<LegStep>,
+    /// The tile that the first of those starts from.
+    pub(super) at: Place,
+    pub(super) bounds: Bounds,
+    /// The other unit of a swap, which goes back if this one does.
+    pub(super) partner: Option<(Entity, Bounds)>,
+    pub(super) clock: Clock,
+    pub(super) sequence: Sequence,
+    /// A shoved unit does not turn, and is not ambushed.
+    pub(super) forced: bool,
+    /// The rules that the steps are known to fit.
+    #[reflect(ignore)]
+    pub(super) checked: Option<Revision>,
+}
+
+#[derive(Clone, Debug, Reflect)]
+pub(super) struct LegStep {
+    pub to: Place,
+    pub cost: Cost,
+    pub duration: Duration,
+    pub direction: Option<Dir2>,
+    pub slides: bool,
+    pub doors: Vec<Entity>,
+}
+
+/// A unit's place and points before a leg, and after it.
+#[derive(Clone, Copy, Debug, Reflect)]
+pub(super) struct Bounds {
+    pub places: [Place; 2],
+    pub points: [Option<MovementPoints>; 2],
+}
+
+/// Pays for a leg and reserves its end.
+pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
+    let Bounds { places: [kept, landing], points: [_, points] } = leg.bounds;
+    let mut as_planned = true;
+    if let Some(mut route) = world.get_mut::<Route>(unit) {
+        for step in &leg.steps {
+            as_planned &= route.steps().first().is_some_and(|planned| planned.cost == step.cost);
+            route.begin_step();
+        }
+    }
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        (order.obstacle, order.waited) = (None, Duration::ZERO);
+        order.checked =
+            order.checked.filter(|_| as_planned).map(|(revision, _)| (revision, points));
+    }
+    insert(world, unit, (leg, Reserved { kept, landing }));
+    points.into_iter().for_each(|points| insert(world, unit, points));
+}
+
+pub(super) fn begin_step(world: &mut World, unit: Entity) {
+    let (Some(leg), Some(&facing)) = (world.get::<Leg>(unit), world.get::<Facing>(unit)) else {
+        return drop_leg(world, unit);
+    };
+    let Some(LegStep { to, cost, duration, direction, slides, doors }) = leg.steps.front().cloned()
+    else {
+        return drop_leg(world, unit);
+    };
+    let (from, direction) = (leg.at, direction.unwrap_or(facing.0));
+    let facing = if leg.forced { facing } else { Facing(direction) };
+    insert(world, unit, (Step::new([from, to], slides, duration, leg.clock), facing));
+    doors.into_iter().for_each(|door| open(world, unit, door));
+    world.trigger(StepStarted { entity: unit, from, to, direction, duration, cost });
+}
+
+fn open(world: &mut World, unit: Entity, door: Entity) {
+    let Some(&closed @ Crossing::ClosedDoor(_)) = world.get(door) else {
+        return;
+    };
+    if let Some(mut record) = world.get::<Provisional>(unit).cloned() {
+        record.doors.push((door, closed));
+        insert(world, unit, record);
+    }
+    insert(world, door, Crossing::OpenDoor);
+}
+
+pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
+    let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
+        let step = leg.steps.pop_front()?;
+        leg.at = step.to;
+        Some((step, leg.steps.is_empty()))
+    });
+    let Some((step, is_last)) = done else {
+        return drop_leg(world, unit);
+    };
+    if is_last {
+        drop_leg(world, unit)
+    } else {
+        remove::<Step>(world, unit)
+    }
+    put(world, unit, step.to);
+    if let Some(Routing::Via(waypoints)) =
+        world.get_mut::<Order>(unit).map(|order| &mut order.into_inner().routing)
+    {
+        let reached = waypoints
+            .iter()
+            .take_while(|waypoint| waypoint.or_on(step.to.board) == step.to)
+            .count();
+        waypoints.drain(..reached);
+    }
+    world.trigger(TileEntered { entity: unit, at: step.to, cost: step.cost });
+}
+
+pub(super) fn drop_leg(world: &mut World, unit: Entity) {
+    remove::<(Step, Leg, Reserved)>(world, unit);
+}
+
+pub(super) fn put(world: &mut World, unit: Entity, place: Place) {
+    if world.get(unit) == Some(&UnitOf(place.board)) {
+        insert(world, unit, OnTile(place.tile));
+    } else {
+        insert(world, unit, (UnitOf(place.board), OnTile(place.tile)));
+    }
+}
+
+/// Gives up a leg that can no longer be finished.
+pub(super) fn turn_back(world: &mut World, unit: Entity, blocker: Blocker) {
+    let Some(&Leg { bounds, partner, .. }) = world.get(unit) else {
+        return;
+    };
+    replan(world, unit, Some(blocker));
+    retreat(world, unit, bounds);
+    let Some((partner, bounds)) = partner else {
+        return;
+    };
+    // It may have arrived already, on the tile that this unit is going back to.
+    let is_swapping =
+        world.get::<Leg>(partner).is_some_and(|leg| leg.bounds.places == bounds.places);
+    if is_swapping || world.get(partner) == Some(&OnTile(bounds.places[1].tile)) {
+        conclude(world, partner, MoveOutcome::SwapFailed);
+        retreat(world, partner, bounds);
+    }
+}
+
+fn retreat(
+    world: &mut World,
+    unit: Entity,
+    Bounds { places: [kept, _], points: [before, after] }: Bounds,
+) {
+    let walking_back = world
+        .get_mut::<Step>(unit)
+        .filter(|step| step.from() == kept)
+        .map(|mut step| step.turn_back());
+    if walking_back.is_some() {
+        if let Some(mut facing) = world.get_mut::<Facing>(unit) {
+            facing.0 = -facing.0;
+        }
+        insert(world, unit, Reserved { kept, landing: kept });
+    } else {
+        drop_leg(world, unit);
+        put(world, unit, kept);
+    }
+    // Points that the game has set since then stand.
+    if let Some(before) = before.filter(|_| world.get(unit).copied() == after) {
+        insert(world, unit, before);
+    }
+    world.trigger(StepTurnedBack {
+        entity: unit,
+        to: kept,
+        duration: walking_back.unwrap_or_default(),
+    });
+}
+
+/// Reveals the hidden units, and ends the move and the turn of the unit that met them.
+pub(super) fn ambush(world: &mut World, unit: Entity, lurkers: &[Entity]) {
+    for &lurker in lurkers {
+        match (world.get::<Side>(unit), world.get::<Hidden>(lurker)) {
+            (Some(&side), Some(hidden)) => {
+                insert(world, lurker, Hidden { seen_by: hidden.seen_by.with(side) })
+            }
+            _ => remove::<Hidden>(world, lurker),
+        }
+    }
+    let Some(&first) = lurkers.first() else {
+        return;
+    };
+    if let Some(&points) = world.get::<MovementPoints>(unit) {
+        insert(world, unit, points.exhausted());
+    }
+    remove::<Provisional>(world, unit);
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        order.outcome = None;
+    }
+    conclude(world, unit, MoveOutcome::Ambushed(first));
+}

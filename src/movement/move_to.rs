@@ -1,0 +1,146 @@
+//! The order that a game gives.
+
+use bevy::prelude::*;
+
+use crate::pathfinder::{Goal, Route};
+#[cfg(doc)]
+use crate::prelude::*;
+
+/// Orders a unit to a tile. It replaces any order that the unit has, once the step under way is done.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_ecs_tilemap::prelude::*;
+/// # use bevy_tactical_movement::prelude::*;
+/// # fn orders(mut commands: Commands, knight: Entity, rogue: Entity) {
+/// commands.trigger(MoveTo::new(knight, TilePos::new(9, 4)));
+/// commands.trigger(MoveTo::new(rogue, TilePos::new(3, 2)).single_step().instant());
+/// # }
+/// ```
+#[derive(EntityEvent, Clone, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+#[must_use = "an order does nothing until it is triggered"]
+pub struct MoveTo {
+    /// The unit.
+    pub entity: Entity,
+    /// Where to go.
+    pub goal: Goal,
+    /// Which way to take.
+    pub routing: Routing,
+    /// How long to take.
+    pub timing: Timing,
+    /// Whether it can be undone.
+    pub commitment: Commitment,
+}
+
+impl MoveTo {
+    /// Walks by the best route, and finds another if that one closes.
+    pub fn new(unit: Entity, goal: impl Into<Goal>) -> Self {
+        Self {
+            entity: unit,
+            goal: goal.into(),
+            routing: Routing::Via(Vec::new()),
+            timing: Timing::Walked,
+            commitment: Commitment::Final,
+        }
+    }
+
+    /// Walks exactly this route, such as a steered arrow or a replay, or ends as blocked.
+    pub fn along(unit: Entity, route: &Route) -> Self {
+        Self::new(unit, route.end()).through(route.places().skip(1))
+    }
+
+    /// Walks through exactly these tiles and then onto the goal, each a step from the one before.
+    ///
+    /// Every step is checked and paid for like any other, so the tiles can come from another player.
+    pub fn through(self, tiles: impl IntoIterator<Item: Into<Goal>>) -> Self {
+        Self { routing: Routing::Exactly(tiles.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Steps straight onto a neighbouring tile or ends as blocked, as in a roguelike.
+    pub fn single_step(self) -> Self {
+        Self { routing: Routing::Exactly(Vec::new()), ..self }
+    }
+
+    /// Visits these tiles first, in order.
+    pub fn via(self, waypoints: impl IntoIterator<Item: Into<Goal>>) -> Self {
+        Self { routing: Routing::Via(waypoints.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// If the goal cannot be reached, goes as near as it can, and ends as
+    /// [`MoveOutcome::StoppedShort`]. See [`Pathfinder::route_toward`].
+    pub fn or_nearest(self) -> Self {
+        Self { routing: Routing::Nearest, ..self }
+    }
+
+    /// Pushes the unit onto a neighbouring tile. It pays nothing, keeps its facing and ignores
+    /// zones, but terrain and units block it.
+    pub fn shove(self) -> Self {
+        Self { routing: Routing::Shove, ..self }
+    }
+
+    /// Puts the unit on any tile of its board that it could stop on, at once and for nothing.
+    pub fn teleport(self) -> Self {
+        Self { routing: Routing::Teleport, timing: Timing::Instant, ..self }
+    }
+
+    /// Takes every step that the unit can pay for within one tick, with all the usual events.
+    pub fn instant(self) -> Self {
+        Self { timing: Timing::Instant, ..self }
+    }
+
+    /// Leaves the unit [`Provisional`], holding its origin, until [`CommitMove`] or [`UndoMove`].
+    ///
+    /// Provisional moves in a row are undone as one. A final order, a [`Refill`], an ambush or a
+    /// step into fog commits them.
+    pub fn provisional(self) -> Self {
+        Self { commitment: Commitment::Provisional, ..self }
+    }
+}
+
+/// Which way an order takes.
+#[derive(Clone, Debug, PartialEq, Eq, Reflect)]
+#[non_exhaustive]
+pub enum Routing {
+    /// See [`MoveTo::new`] and [`MoveTo::via`].
+    Via(Vec<Goal>),
+    /// See [`MoveTo::or_nearest`].
+    Nearest,
+    /// See [`MoveTo::through`] and [`MoveTo::single_step`].
+    Exactly(Vec<Goal>),
+    /// See [`MoveTo::shove`].
+    Shove,
+    /// See [`MoveTo::teleport`].
+    Teleport,
+    /// See [`SwapPlaces`].
+    Swap(Entity),
+}
+
+impl Routing {
+    pub(super) fn reroutes(&self) -> bool {
+        matches!(self, Self::Via(_) | Self::Nearest)
+    }
+
+    /// Whether it is done to the unit, and not by it.
+    pub(super) fn is_forced(&self) -> bool {
+        matches!(self, Self::Shove | Self::Teleport)
+    }
+}
+
+/// How long an order's steps take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+pub enum Timing {
+    /// As long as the unit's pace says.
+    Walked,
+    /// No time.
+    Instant,
+}
+
+/// Whether a move can be undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+pub enum Commitment {
+    /// It cannot.
+    Final,
+    /// See [`MoveTo::provisional`].
+    Provisional,
+}

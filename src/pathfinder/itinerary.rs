@@ -1,0 +1,79 @@
+//! Turns a list of tiles into a [`Route`]: what each step is charged, and in which turn.
+
+use bevy::prelude::*;
+
+use super::{Outlook, Route, RouteError, RouteStep};
+use crate::{
+    rules::Obstacle,
+    search::{Budget, Cell, Purse, Stride},
+};
+
+impl Outlook<'_> {
+    /// The route from the origin through `cells`.
+    pub fn follow(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Route, RouteError> {
+        Ok(self.price(cells)?.0)
+    }
+
+    pub(super) fn price(
+        &self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> Result<(Route, Purse), RouteError> {
+        let mut trail = vec![Stride::new(self.origin, default())];
+        let mut opened = Vec::new();
+        let mut from = self.origin;
+        for to in cells {
+            if to == from {
+                continue;
+            }
+            let mut step = self.step(from, to).map_err(|obstacle| self.snag(to, obstacle))?;
+            for (door, cost) in step.doors {
+                if opened.contains(&door) {
+                    step.toll.cost = step.toll.cost - cost;
+                }
+                opened.push(door);
+            }
+            trail.push(Stride::new(to, step.toll));
+            from = to;
+        }
+        if trail.len() > 1 {
+            self.check_stop(from).map_err(|obstacle| self.snag(from, obstacle))?;
+        }
+        let (route, purse) = self.schedule(&trail, self.budget)?;
+        let (budget, limit) = self.clock(u32::MAX);
+        if budget.time(purse) <= limit { Ok((route, purse)) } else { Err(RouteError::LimitReached) }
+    }
+
+    /// Why a step onto a cell is not possible.
+    pub fn snag(&self, to: Cell, obstacle: Obstacle) -> RouteError {
+        match obstacle {
+            Obstacle::Unit(unit) => RouteError::Blocked(unit),
+            Obstacle::Terrain => RouteError::StepForbidden(self.place(to)),
+            Obstacle::Distance => RouteError::NotANeighbor(self.place(to)),
+        }
+    }
+
+    /// Spreads a trail over turns, going as far as it can in each, and gives the purse at its end.
+    pub(super) fn schedule(
+        &self,
+        trail: &[Stride],
+        budget: Option<Budget>,
+    ) -> Result<(Route, Purse), RouteError> {
+        let mut steps = Vec::with_capacity(trail.len() - 1);
+        let (payer, mut purse) =
+            budget.map_or((Budget::ENDLESS, Budget::ENDLESS.held), |budget| (budget, budget.held));
+        // Steps through allies are taken in one go, so the turn can end only between such legs.
+        for leg in trail[1..]
+            .split_inclusive(|stride| budget.is_none() || self.check_stop(stride.cell).is_ok())
+        {
+            if payer.pay_all(purse, leg.iter().map(|stride| stride.toll)).is_none() {
+                purse = payer.refill(purse).ok_or(RouteError::OverBudget)?;
+            }
+            for stride in leg {
+                let paid = payer.pay(purse, stride.toll).ok_or(RouteError::OverBudget)?;
+                let cost = std::mem::replace(&mut purse, paid).left - paid.left;
+                steps.push(RouteStep { to: self.place(stride.cell), cost, turn: paid.turn + 1 });
+            }
+        }
+        Ok((Route::new(self.place(trail[0].cell), steps, budget.map(|_| purse.left)), purse))
+    }
+}

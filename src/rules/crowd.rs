@@ -1,0 +1,198 @@
+//! Other units: who blocks, who can be passed, and who casts a zone.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+use smallvec::SmallVec;
+
+use super::{Floor, Obstacle};
+use crate::{
+    board::{Alliances, Side},
+    search::Cell,
+    unit::*,
+};
+
+/// What a unit is to the others.
+#[derive(QueryData)]
+pub struct Presence {
+    pub entity: Entity,
+    pub side: Option<&'static Side>,
+    pub layer: Option<&'static UnitLayer>,
+    hidden: Option<&'static Hidden>,
+    ambush: Option<&'static Ambush>,
+    zone: Option<&'static ZoneOfControl>,
+    in_mid_step: Has<Reserved>,
+}
+
+impl PresenceItem<'_, '_> {
+    pub fn is_seen_by(&self, viewer: Option<Side>, alliances: &Alliances) -> bool {
+        let sees = |hidden: &Hidden, viewer| {
+            hidden.seen_by.contains(viewer)
+                || self.side.is_some_and(|&side| alliances.are_allied(side, viewer))
+        };
+        self.hidden.is_none_or(|hidden| viewer.is_some_and(|viewer| sees(hidden, viewer)))
+    }
+
+    pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
+        self.side.zip(other).is_some_and(|(&side, other)| !alliances.are_allied(side, other))
+    }
+}
+
+/// How a search treats other units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Others {
+    /// Those that the mover can see count.
+    #[default]
+    Seen,
+    /// Hidden ones count too.
+    All,
+    Ignored,
+    /// What they forbid is allowed, but as dear as can be. This finds the units that no route avoids.
+    LastResort,
+}
+
+/// The other units, as the mover finds them.
+#[derive(Clone, Copy)]
+pub struct Crowd<'a> {
+    pub units: Query<'a, 'a, Presence>,
+    pub alliances: &'a Alliances,
+    pub mover: Option<Entity>,
+    pub side: Option<Side>,
+    pub layer: UnitLayer,
+    pub passes_allies: bool,
+    /// A second side that must see a unit for it to count.
+    pub viewer: Option<Side>,
+    pub others: Others,
+    pub ignored: &'a [Entity],
+}
+
+/// Whether a walker can use a tile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Free,
+    /// It can cross, but not stop.
+    Ally(Entity),
+    Blocked(Entity),
+}
+
+impl Access {
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Free, _) | (Self::Ally(_), Self::Blocked(_)) => other,
+            _ => self,
+        }
+    }
+}
+
+type Zones = SmallVec<[(Entity, ZoneRule); 4]>;
+
+impl Crowd<'_> {
+    /// The units that hold a cell, of those that the mover could meet, and whether each stands there.
+    fn holders(
+        &self,
+        floor: &Floor,
+        cell: Cell,
+    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, bool)> {
+        let holders = if self.others == Others::Ignored { &[] } else { floor.grid.holders(cell) };
+        let others = holders.iter().filter(|holder| {
+            Some(holder.unit) != self.mover && !self.ignored.contains(&holder.unit)
+        });
+        let others =
+            others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, holder.stands)));
+        others.filter(|(unit, _)| unit.layer.copied().unwrap_or_default() == self.layer)
+    }
+
+    fn sees(&self, unit: &PresenceItem) -> bool {
+        let seen_by = |side| unit.is_seen_by(side, self.alliances);
+        self.others == Others::All || seen_by(self.side) && seen_by(self.viewer.or(self.side))
+    }
+
+    #[cold]
+    pub fn access(&self, floor: &Floor, cell: Cell) -> Access {
+        let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
+        seen.fold(Access::Free, |access, (unit, _)| {
+            let is_ally =
+                unit.side.zip(self.side).is_some_and(|(&a, b)| self.alliances.are_allied(a, b));
+            let passable = self.passes_allies && is_ally && !unit.in_mid_step;
+            access.and(if passable {
+                Access::Ally(unit.entity)
+            } else {
+                Access::Blocked(unit.entity)
+            })
+        })
+    }
+
+    /// Visits each enemy that stands next to a cell, with whether it touches only a corner.
+    #[inline]
+    fn enemies_around(
+        &self,
+        floor: &Floor,
+        cell: Cell,
+        mut visit: impl FnMut(PresenceItem, Adjacency),
+    ) {
+        for link in floor.topology.around(cell) {
+            let hop = link.hop(cell);
+            let next = floor.topology.wrap(hop.to);
+            if floor.profile.squares[next.index()].is_held() {
+                let needed = if hop.sides.is_some() { Adjacency::Around } else { Adjacency::Edges };
+                let enemies = self.holders(floor, next).filter(|(unit, stands)| {
+                    *stands && unit.is_enemy_of(self.side, self.alliances)
+                });
+                enemies.for_each(|(unit, _)| visit(unit, needed));
+            }
+        }
+    }
+
+    #[inline]
+    fn zones(&self, floor: &Floor, cells: impl Iterator<Item = Cell>) -> Zones {
+        let mut zones = Zones::new();
+        for cell in cells {
+            self.enemies_around(floor, cell, |unit, needed| {
+                let zone = unit.zone.filter(|zone| zone.shape.includes(needed) && self.sees(&unit));
+                zones.extend(zone.map(|zone| (unit.entity, zone.rule)));
+            });
+        }
+        zones
+    }
+
+    /// Whether zones of control make a step end the turn, unless they forbid it.
+    #[inline]
+    pub fn ends_turn<Cells: Iterator<Item = Cell>>(
+        &self,
+        [from, to]: [(&Floor, Cells); 2],
+    ) -> Result<bool, Obstacle> {
+        let entered = self.zones(to.0, to.1);
+        if entered.iter().all(|&(_, rule)| rule == ZoneRule::StopOnEntry) {
+            return Ok(!entered.is_empty());
+        }
+        let left = self.zones(from.0, from.1);
+        entered.iter().try_fold(false, |ends, zone| match zone.1 {
+            ZoneRule::StopOnEntry => Ok(true),
+            ZoneRule::SlidingEndsTurn => Ok(ends || left.contains(zone)),
+            ZoneRule::NoSliding if left.iter().any(|other| other.1 == zone.1) => {
+                Err(Obstacle::Unit(zone.0))
+            }
+            ZoneRule::NoSliding => Ok(ends),
+        })
+    }
+
+    /// The unseen units on a cell.
+    pub fn lurking_on(&self, floor: &Floor, cell: Cell) -> impl Iterator<Item = Entity> {
+        self.holders(floor, cell).filter(|(unit, _)| !self.sees(unit)).map(|(unit, _)| unit.entity)
+    }
+
+    /// The unseen enemies that ambush whoever enters a cell.
+    pub fn lurking_beside(&self, floor: &Floor, cell: Cell) -> Vec<Entity> {
+        let mut found = Vec::new();
+        self.enemies_around(floor, cell, |unit, needed| {
+            let springs =
+                unit.ambush.is_some_and(|ambush| ambush.0.includes(needed)) && !self.sees(&unit);
+            found.extend(springs.then_some(unit.entity));
+        });
+        found
+    }
+}
+
+impl Adjacency {
+    fn includes(self, other: Self) -> bool {
+        self == Self::Around || other == Self::Edges
+    }
+}

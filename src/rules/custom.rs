@@ -1,0 +1,185 @@
+//! The hook for a rule that the crate does not have.
+
+use std::{any::Any, marker::PhantomData};
+
+use bevy::{
+    ecs::{component::Immutable, entity::EntityHashMap},
+    prelude::*,
+};
+
+use super::Floor;
+use crate::{
+    board::{Changes, Place},
+    search::{Cell, Cost, Toll},
+};
+
+/// A game's own rule, which prices or forbids steps. Add a [`StepRulePlugin`] for its type, and put
+/// it on each board where it holds.
+///
+/// The rule sees itself, one component of the tiles and one of the unit. All three are immutable, so
+/// inserting one is the signal that the rule has changed, and no answer goes stale. It must give the
+/// same answer for the same step each time. It is not asked about a tile in fog.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tactical_movement::prelude::*;
+/// #[derive(Component, Clone)]
+/// #[component(immutable)]
+/// struct River;
+/// #[derive(Component, Clone)]
+/// #[component(immutable)]
+/// struct Amphibious;
+///
+/// /// Wading in ends the turn.
+/// #[derive(Component, Clone)]
+/// #[component(immutable)]
+/// struct Fording;
+///
+/// impl StepRule for Fording {
+///     type Tile = River;
+///     type Unit = Amphibious;
+///
+///     fn toll(&self, step: ProposedStep<Self>) -> Option<Toll> {
+///         let wades = step.to_tile.is_some() && step.from_tile.is_none() && step.unit.is_none();
+///         Some(Toll { ends_turn: step.usual.ends_turn || wades, ..step.usual })
+///     }
+/// }
+///
+/// App::new().add_plugins((TacticalMovementPlugins::default(), StepRulePlugin::<Fording>::default()));
+/// ```
+pub trait StepRule: Component<Mutability = Immutable> + Clone {
+    /// What it reads of tiles. Of stacked tiles, the topmost that has one counts.
+    type Tile: Component<Mutability = Immutable> + Clone;
+    /// What it reads of the unit.
+    type Unit: Component<Mutability = Immutable> + Clone;
+
+    /// What a step takes, or `None` to forbid it. It is asked only about steps that the crate's own
+    /// rules allow.
+    fn toll(&self, step: ProposedStep<Self>) -> Option<Toll>;
+
+    /// The least that the rule lowers a price to. By default it lowers none.
+    ///
+    /// The search steers by this, so a price below both it and the usual one is raised.
+    fn least_price(&self) -> Option<Cost> {
+        None
+    }
+}
+
+/// What a [`StepRule`] is asked about.
+#[non_exhaustive]
+pub struct ProposedStep<'a, R: StepRule> {
+    /// The tile left.
+    pub from: Place,
+    /// The tile entered.
+    pub to: Place,
+    /// The rule's component on the tile left.
+    pub from_tile: Option<&'a R::Tile>,
+    /// The rule's component on the tile entered.
+    pub to_tile: Option<&'a R::Tile>,
+    /// The rule's component on the unit.
+    pub unit: Option<&'a R::Unit>,
+    /// What the step takes without this rule.
+    pub usual: Toll,
+}
+
+/// Makes a [`StepRule`] count. Several apply in the order that their plugins were added.
+pub struct StepRulePlugin<R>(PhantomData<R>);
+
+impl<R> Default for StepRulePlugin<R> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<R: StepRule> Plugin for StepRulePlugin<R> {
+    fn build(&self, app: &mut App) {
+        let copies = Copies::<R> { boards: default(), tiles: default(), units: default() };
+        app.world_mut().get_resource_or_init::<CustomRules>().0.push(Box::new(copies));
+        app.init_resource::<Changes>();
+        copy::<R, R>(app, |copies| &mut copies.boards);
+        copy::<R, R::Tile>(app, |copies| &mut copies.tiles);
+        copy::<R, R::Unit>(app, |copies| &mut copies.units);
+    }
+}
+
+/// Copies of a rule's components, so that a query need not know their types.
+struct Copies<R: StepRule> {
+    boards: EntityHashMap<R>,
+    tiles: EntityHashMap<R::Tile>,
+    units: EntityHashMap<R::Unit>,
+}
+
+fn copy<R: StepRule, C: Component + Clone>(
+    app: &mut App,
+    list: fn(&mut Copies<R>) -> &mut EntityHashMap<C>,
+) {
+    Changes::watch::<C>(app);
+    app.add_observer(
+        move |insert: On<Insert, C>, components: Query<&C>, mut rules: ResMut<CustomRules>| {
+            if let (Some(copies), Ok(component)) = (rules.copies(), components.get(insert.entity)) {
+                list(copies).insert(insert.entity, component.clone());
+            }
+        },
+    )
+    .add_observer(move |remove: On<Remove, C>, mut rules: ResMut<CustomRules>| {
+        rules.copies().and_then(|copies| list(copies).remove(&remove.entity));
+    });
+}
+
+type Ends<'a> = [(&'a Floor<'a>, Cell); 2];
+
+trait AnyRule: Any + Send + Sync {
+    fn is_in_use(&self) -> bool;
+    fn least_price(&self, board: Entity) -> Cost;
+    fn toll(&self, unit: Option<Entity>, ends: Ends, usual: Toll) -> Option<Toll>;
+}
+
+impl<R: StepRule> AnyRule for Copies<R> {
+    fn is_in_use(&self) -> bool {
+        !self.boards.is_empty()
+    }
+
+    fn least_price(&self, board: Entity) -> Cost {
+        self.boards.get(&board).and_then(R::least_price).unwrap_or(Cost::UNLIMITED)
+    }
+
+    fn toll(&self, unit: Option<Entity>, ends: Ends, usual: Toll) -> Option<Toll> {
+        let [from, to] = ends.map(|(floor, cell)| floor.place(cell));
+        let Some(rule) = self.boards.get(&to.board) else {
+            return Some(usual);
+        };
+        let [from_tile, to_tile] = ends.map(|(floor, cell)| {
+            floor
+                .grid
+                .tiles(cell)
+                .find_map(|tile| self.tiles.get(&tile))
+                .filter(|_| !floor.is_fogged(cell))
+        });
+        let unit = unit.and_then(|unit| self.units.get(&unit));
+        let toll = rule.toll(ProposedStep { from, to, from_tile, to_tile, unit, usual })?;
+        let least = usual.cost.min(rule.least_price().unwrap_or(Cost::UNLIMITED));
+        Some(Toll { cost: toll.cost.max(least), ..toll })
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct CustomRules(Vec<Box<dyn AnyRule>>);
+
+impl CustomRules {
+    fn copies<R: StepRule>(&mut self) -> Option<&mut Copies<R>> {
+        self.0.iter_mut().find_map(|rule| (rule.as_mut() as &mut dyn Any).downcast_mut())
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.0.iter().any(|rule| rule.is_in_use())
+    }
+
+    pub(super) fn least_price(&self, board: Entity) -> Cost {
+        self.0.iter().map(|rule| rule.least_price(board)).min().unwrap_or(Cost::UNLIMITED)
+    }
+
+    pub(super) fn toll(&self, unit: Option<Entity>, ends: Ends, usual: Toll) -> Option<Toll> {
+        self.0.iter().try_fold(usual, |toll, rule| rule.toll(unit, ends, toll))
+    }
+}

@@ -1,0 +1,176 @@
+//! One of the boards that a search can reach.
+
+use std::sync::Arc;
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use crate::{
+    board::*,
+    search::{Cell, Cost, Direction, Topology},
+};
+
+/// A board's share of a search's cells. Boards that portals link are numbered one after another.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub board: Entity,
+    pub first: u32,
+    pub topology: Arc<Topology>,
+}
+
+impl Sheet {
+    /// The sheet that has a cell, and the cell's number on its own board.
+    #[inline]
+    pub fn find<S: AsRef<Self>>(sheets: &[S], cell: Cell) -> (&S, Cell) {
+        let sheet = &sheets[sheets.partition_point(|sheet| sheet.as_ref().first <= cell.0) - 1];
+        (sheet, Cell(cell.0 - sheet.as_ref().first))
+    }
+
+    #[inline]
+    pub fn global(&self, cell: Cell) -> Cell {
+        Cell(cell.0 + self.first)
+    }
+
+    #[inline]
+    pub fn place(&self, cell: Cell) -> Place {
+        Place::new(self.board, self.topology.tile(cell).into())
+    }
+
+    /// No step is more direct than another towards a goal on another board.
+    pub fn directness(
+        sheets: &[impl AsRef<Self>],
+        from: Cell,
+        direction: Direction,
+        goal: Cell,
+    ) -> i64 {
+        let [(here, from), (there, goal)] = [from, goal].map(|cell| Self::find(sheets, cell));
+        let here = here.as_ref();
+        if here.board == there.as_ref().board {
+            here.topology.directness(from, direction, goal)
+        } else {
+            0
+        }
+    }
+}
+
+impl AsRef<Self> for Sheet {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+#[derive(QueryData)]
+pub struct FloorRules {
+    pub mirror: &'static Mirror,
+    diagonals: Option<&'static Diagonals>,
+    fog: Option<&'static Fog>,
+    charges_tile_left: Has<ChargeTileLeft>,
+}
+
+#[derive(Deref)]
+pub struct Floor<'a> {
+    #[deref]
+    pub sheet: Sheet,
+    pub grid: &'a Grid,
+    pub profile: Arc<Profile>,
+    pub edges: Option<&'a BoardEdges>,
+    pub slant: Slant,
+    pub charges_tile_left: bool,
+    /// The side whose knowledge counts, and what it takes an unknown tile to cost.
+    pub fog: Option<(Side, Option<Cost>)>,
+}
+
+impl AsRef<Sheet> for Floor<'_> {
+    #[inline]
+    fn as_ref(&self) -> &Sheet {
+        &self.sheet
+    }
+}
+
+impl<'a> Floor<'a> {
+    pub fn new(
+        (board, first): (Entity, u32),
+        rules: FloorRulesItem<'a, '_>,
+        edges: &'a Edges,
+        class: &MovementClass,
+        viewer: Option<Side>,
+    ) -> Result<Self, BoardError> {
+        let grid = rules.mirror.grid()?;
+        Ok(Self {
+            sheet: Sheet { board, first, topology: grid.topology.clone() },
+            grid,
+            profile: grid.profile(class),
+            edges: edges.get(&board),
+            slant: rules.diagonals.copied().unwrap_or_default().into(),
+            charges_tile_left: rules.charges_tile_left,
+            fog: viewer.zip(rules.fog.map(|fog| Square::new(class.cost(fog.0)).cost())),
+        })
+    }
+
+    /// What lies in a cell, unless fog hides it.
+    #[inline]
+    pub fn known(&self, cell: Cell) -> Option<&'a Spot> {
+        Some(self.grid.spot(cell))
+            .filter(|spot| self.fog.is_none_or(|(side, _)| spot.known_to.contains(side)))
+    }
+
+    #[inline]
+    pub fn is_fogged(&self, cell: Cell) -> bool {
+        self.fog.is_some() && self.known(cell).is_none()
+    }
+
+    /// Each portal at a cell.
+    pub fn portals(&self, cell: Cell) -> &'a [EdgeEnd] {
+        let portals = self.edges.filter(|_| !self.is_fogged(cell)).map(|edges| &edges.portals);
+        portals.and_then(|portals| portals.get(&self.place(cell).tile)).map_or(&[], |ends| ends)
+    }
+}
+
+/// The mover's own board first, then those that portals link it to. One alone needs no allocation.
+pub enum Floors<'a> {
+    One(Floor<'a>),
+    Linked(Vec<Floor<'a>>),
+}
+
+impl<'a> std::ops::Deref for Floors<'a> {
+    type Target = [Floor<'a>];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::One(floor) => std::slice::from_ref(floor),
+            Self::Linked(floors) => floors,
+        }
+    }
+}
+
+/// [`Diagonals`], as numbers.
+#[derive(Clone, Copy)]
+pub struct Slant {
+    multiplier: Cost,
+    pub walls_allowed: u8,
+}
+
+impl From<Diagonals> for Slant {
+    fn from(diagonals: Diagonals) -> Self {
+        Self {
+            multiplier: match diagonals.cost {
+                DiagonalCost::One => Cost::new(1),
+                DiagonalCost::Sqrt2 => Cost(5770),
+                DiagonalCost::OneAndAHalf => Cost(Cost::SCALE * 3 / 2),
+            },
+            walls_allowed: match diagonals.corners {
+                CornerCutting::Never => 0,
+                CornerCutting::OneSide => 1,
+                CornerCutting::Always => 2,
+            },
+        }
+    }
+}
+
+impl Slant {
+    /// A diagonal's price, from a straight step's.
+    #[inline(always)]
+    pub fn price(self, straight: Cost) -> Cost {
+        Cost((straight.0 * self.multiplier.0 + Cost::SCALE / 2) / Cost::SCALE)
+    }
+}

@@ -1,0 +1,177 @@
+//! The world as one unit finds it.
+
+use bevy::prelude::*;
+
+use super::{
+    Crowd, CustomRules, Floor, Floors, Obstacle, Sheet, Walker, barriers::Doors, crowd::Access,
+};
+use crate::{
+    board::Place,
+    search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Toll},
+    unit::{Climbing, Footprint},
+};
+
+/// What about a unit decides what the ground costs it, besides its class.
+#[derive(Clone, Copy)]
+pub struct Mover {
+    pub footprint: Footprint,
+    pub climbing: Option<Climbing>,
+    pub uses_roads: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Manner {
+    #[default]
+    Walking,
+    /// Penalties count as cost.
+    WeighingPenalties,
+    /// Any two tiles are a free step apart.
+    Teleporting,
+}
+
+pub struct Scene<'a> {
+    pub floors: Floors<'a>,
+    pub mover: Mover,
+    pub crowd: Crowd<'a>,
+    pub custom: &'a CustomRules,
+    pub budget: Option<Budget>,
+    pub origin: Cell,
+    /// A cell that can be entered whoever holds it.
+    pub open_goal: Option<Cell>,
+    pub manner: Manner,
+    pub heeds_zones: bool,
+    /// Whether roads or heights matter.
+    pub reads_spots: bool,
+}
+
+/// A step that the rules allow.
+pub struct Move {
+    pub toll: Toll,
+    /// Its direction on the lattice. A portal has none.
+    pub offset: Option<IVec2>,
+    pub doors: Doors,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub fn find(&self, cell: Cell) -> (&Floor<'a>, Cell) {
+        Sheet::find(&self.floors, cell)
+    }
+
+    #[inline]
+    pub fn place(&self, cell: Cell) -> Place {
+        let (floor, cell) = self.find(cell);
+        floor.place(cell)
+    }
+
+    pub fn floor(&self, board: Entity) -> Option<&Floor<'a>> {
+        self.floors.iter().find(|floor| floor.board == board)
+    }
+
+    pub fn cell(&self, place: Place) -> Option<Cell> {
+        let floor = self.floor(place.board)?;
+        Some(floor.global(floor.grid.cell(place.tile)?))
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.floors.iter().map(|floor| floor.topology.cell_count()).sum()
+    }
+
+    /// Whether any step's price can depend on more than the tile that it enters.
+    pub fn has_rules(&self) -> bool {
+        let home = &self.floors[0];
+        home.edges.is_some()
+            || home.fog.is_some()
+            || home.charges_tile_left
+            || home.topology.wraps()
+            || self.reads_spots
+            || self.heeds_zones
+            || self.mover.footprint.is_big()
+            || self.manner != Manner::Walking
+            || !self.custom.is_empty()
+    }
+
+    pub fn has_penalties(&self) -> bool {
+        self.floors.iter().any(|floor| floor.grid.palette.penalties.least().is_some())
+    }
+
+    /// A bound on the cost between any cell and `target`, with no step counted as dearer than `cap`.
+    pub fn bound(&self, target: Cell, cap: Cost) -> GridBound<'_> {
+        let home = &self.floors[0];
+        let road = home.grid.palette.roads.least().filter(|_| self.mover.uses_roads);
+        let fog = home.fog.and_then(|(_, unknown)| unknown);
+        let straight =
+            [home.profile.costs.least(), road, fog].into_iter().flatten().min().unwrap_or_default();
+        // A portal or a seam can make any two tiles neighbours.
+        let has_shortcuts =
+            home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty());
+        let cap =
+            if has_shortcuts { Cost::ZERO } else { cap.min(self.custom.least_price(home.board)) };
+        let cheapest =
+            Cheapest { straight: straight.min(cap), diagonal: home.slant.price(straight).min(cap) };
+        GridBound::new(&home.topology, target, cheapest)
+    }
+
+    fn walker(&self) -> Walker<'_, true> {
+        Walker::new(self)
+    }
+
+    /// Says what keeps the mover from stopping on a cell, if anything does.
+    pub fn check_stop(&self, cell: Cell) -> Result<(), Obstacle> {
+        let walker = self.walker();
+        walker.check_ground(walker.site(cell))?;
+        match walker.access(walker.site(cell)) {
+            Access::Free => Ok(()),
+            Access::Ally(unit) | Access::Blocked(unit) => Err(Obstacle::Unit(unit)),
+        }
+    }
+
+    /// The cheapest way to go from one cell to another in a single step.
+    pub fn step(&self, from: Cell, to: Cell) -> Result<Move, Obstacle> {
+        let jump = |toll| Move { toll, offset: None, doors: Doors::new() };
+        if self.manner == Manner::Teleporting {
+            return self.check_stop(to).map(|()| jump(Toll::default()));
+        }
+        let walker = self.walker();
+        let here @ (view, cell) = walker.site(from);
+        let walks = view.topology.steps(cell).iter().filter_map(|link| {
+            let hop = link.hop(cell).map(|cell| view.topology.wrap(cell));
+            (view.floor.global(hop.to) == to).then(|| {
+                let toll = walker.toll(view, hop)?;
+                Ok(Move {
+                    toll,
+                    offset: Some(link.offset),
+                    doors: view.floor.doors(hop, self.mover.footprint)?,
+                })
+            })
+        });
+        let portals = walker
+            .portals(here, Flow::Outward)
+            .filter(|((view, far), _)| view.floor.global(*far) == to);
+        let ways =
+            walks.chain(portals.map(|(far, cost)| walker.portal_toll(here, far, cost).map(jump)));
+        let dearness = |way: &Result<Move, _>| {
+            way.as_ref().map_or((true, Cost::UNLIMITED), |way| (way.toll.ends_turn, way.toll.cost))
+        };
+        ways.min_by_key(dearness).unwrap_or(Err(Obstacle::Distance))
+    }
+
+    /// The cells under the mover when it stands on one, with their floor.
+    pub fn covered(&self, cell: Cell) -> (&Floor<'_>, impl Iterator<Item = Cell>) {
+        let walker = self.walker();
+        let site = walker.site(cell);
+        (site.0.floor, walker.covered(site))
+    }
+
+    /// The unseen units that the mover would bump into on a cell.
+    pub fn lurking_on(&self, cell: Cell) -> Vec<Entity> {
+        let (floor, cells) = self.covered(cell);
+        cells.flat_map(|cell| self.crowd.lurking_on(floor, cell)).collect()
+    }
+
+    /// The unseen enemies that would ambush the mover once it is on a cell.
+    pub fn lurking_beside(&self, cell: Cell) -> Vec<Entity> {
+        let (floor, cells) = self.covered(cell);
+        cells.flat_map(|cell| self.crowd.lurking_beside(floor, cell)).collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! Rules of one unit. Each is off while its component is absent.
+
+use bevy::prelude::*;
+
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{board::Sides, search::Cost};
+
+/// On a unit: it can pass through allies that are at rest, but never stop on one.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct PassesAllies;
+
+/// On a unit: it meets only units of the same layer, so a flier or an escort can share a tile.
+///
+/// Blocking, zones and ambushes all stay within a layer. A unit without this is in layer 0.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+pub struct UnitLayer(pub u8);
+
+/// Which tiles count as next to a unit, however units step. On hexes both mean the six around.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Adjacency {
+    /// The eight that share an edge or a corner.
+    #[default]
+    Around,
+    /// The four that share an edge.
+    Edges,
+}
+
+/// On a unit: the tiles next to it hinder the enemies that can see it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+pub struct ZoneOfControl {
+    /// How they hinder.
+    pub rule: ZoneRule,
+    /// Which tiles they are.
+    pub shape: Adjacency,
+}
+
+/// What a [`ZoneOfControl`] does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum ZoneRule {
+    /// Entering it ends the turn, as in Wesnoth.
+    #[default]
+    StopOnEntry,
+    /// A step from one of its tiles to another ends the turn, as in Civilization V.
+    SlidingEndsTurn,
+    /// No step leads from such a zone to such a zone, whoever casts them, as in Freeciv.
+    NoSliding,
+}
+
+/// On a unit: it ignores zones of control.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Skirmisher;
+
+/// On a unit: only its allies and these sides know that it is there.
+///
+/// Everyone else gets the answers of a board without it, until they bump into it. That ends their
+/// order as [`MoveOutcome::Ambushed`], and adds their side here. Hiding its sprite is the game's part.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+pub struct Hidden {
+    /// The sides that have found it.
+    pub seen_by: Sides,
+}
+
+/// On a [`Hidden`] unit: it also ambushes an enemy that comes next to it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+pub struct Ambush(pub Adjacency);
+
+/// On a unit: how it takes differences of [`Height`]. A unit without it ignores them.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Climbing {
+    /// The most levels that one step can go up.
+    pub up: u8,
+    /// The most levels that one step can go down.
+    pub down: u8,
+    /// What each level up adds to the step.
+    pub cost_per_level: Cost,
+}
+
+/// On a unit: it covers a block of tiles, of which its [`OnTile`] is the top left.
+///
+/// On a hex map, or with a side of 0 or past [`Self::MAX_SIDE`], its queries fail as
+/// [`RouteError::BadFootprint`].
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Footprint {
+    /// Its tiles towards higher x.
+    pub width: u8,
+    /// Its tiles towards lower y.
+    pub height: u8,
+    /// What a step costs.
+    pub cost: FootprintCost,
+}
+
+/// What a big unit pays for the tiles under it after a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum FootprintCost {
+    /// Their mean.
+    #[default]
+    Mean,
+    /// The dearest.
+    Worst,
+}
+
+impl Footprint {
+    /// The most tiles along a side.
+    pub const MAX_SIDE: u8 = 16;
+
+    pub(crate) const ONE: Self = Self::square(1);
+
+    /// As many tiles wide as high.
+    pub const fn square(side: u8) -> Self {
+        Self { width: side, height: side, cost: FootprintCost::Mean }
+    }
+
+    pub(crate) fn is_valid(self) -> bool {
+        [self.width, self.height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side))
+    }
+
+    #[inline]
+    pub(crate) fn is_big(self) -> bool {
+        self.width > 1 || self.height > 1
+    }
+
+    /// The offset of the bottom right tile from the top left.
+    pub(crate) fn far_corner(self) -> IVec2 {
+        let [width, height] =
+            [self.width, self.height].map(|side| i32::from(side.clamp(1, Self::MAX_SIDE)));
+        ivec2(width - 1, 1 - height)
+    }
+
+    pub(crate) fn covers(self, offset: IVec2) -> bool {
+        IRect::from_corners(IVec2::ZERO, self.far_corner()).contains(offset)
+    }
+
+    pub(crate) fn offsets(self) -> impl Iterator<Item = IVec2> + Clone {
+        let corner = self.far_corner();
+        (corner.y..=0).flat_map(move |y| (0..=corner.x).map(move |x| ivec2(x, y)))
+    }
+}
+
+/// On a unit: how far away it can hit, in steps over open ground. Nothing blocks a hit.
+///
+/// It is read only by [`Pathfinder::danger_zone`] and the overlay. Combat is the game's part.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Weapon {
+    /// The least distance.
+    pub min: u8,
+    /// The greatest distance.
+    pub max: u8,
+}
+
+impl Weapon {
+    /// Hits a neighbour.
+    pub const MELEE: Self = Self { min: 1, max: 1 };
+
+    pub(crate) fn hits_at(self, distance: u32) -> bool {
+        (self.min.into()..=self.max.into()).contains(&distance)
+    }
+}

@@ -1,0 +1,90 @@
+use bevy::prelude::*;
+
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::search::{Budget, Cost, Purse, Spending};
+
+/// On a unit: what it can spend in a turn, and what it has left. A unit without it walks for free.
+///
+/// Its routes then take the fewest turns, and of those arrive with the most points. An order that
+/// outlasts the points waits for a [`Refill`].
+///
+/// The component is immutable, so that a system can query routes and change points at once.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_tactical_movement::prelude::*;
+/// # fn shoot(mut commands: Commands, archer: Entity, points: &MovementPoints) {
+/// commands.entity(archer).insert(points.spend(2));
+/// # }
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+#[must_use]
+pub struct MovementPoints {
+    full: Cost,
+    left: Cost,
+    turn_ended: bool,
+    spending: Spending,
+}
+
+impl MovementPoints {
+    /// The most that a unit can hold. With more, queries fail as [`RouteError::TooManyPoints`].
+    pub const MAX: Cost = Cost::new(1_000_000);
+
+    /// This many points each turn, all of them still in hand.
+    pub fn new(full: impl Into<Cost>) -> Self {
+        let full = full.into();
+        Self { full, left: full, turn_ended: false, spending: Spending::default() }
+    }
+
+    /// With another rule for a step that costs more than is left.
+    pub fn with_spending(self, spending: Spending) -> Self {
+        Self { spending, ..self }
+    }
+
+    /// With this many points in hand, which can be more than a full turn's.
+    pub fn holding(self, left: impl Into<Cost>) -> Self {
+        Self { left: left.into(), turn_ended: false, ..self }
+    }
+
+    /// With this many points fewer, down to none.
+    pub fn spend(self, points: impl Into<Cost>) -> Self {
+        Self { left: self.left - points.into(), ..self }
+    }
+
+    /// With no points, and not even a free step allowed until the next turn.
+    pub fn exhausted(self) -> Self {
+        Self { left: Cost::ZERO, turn_ended: true, ..self }
+    }
+
+    /// As at the start of a turn.
+    pub fn refilled(self) -> Self {
+        self.holding(self.full)
+    }
+
+    /// A whole turn's points.
+    pub fn full(self) -> Cost {
+        self.full
+    }
+
+    /// The points in hand.
+    pub fn left(self) -> Cost {
+        self.left
+    }
+
+    pub(crate) fn budget(self) -> Budget {
+        let held = Purse { turn: 0, left: self.left, ended: self.turn_ended };
+        Budget { spending: self.spending, full: self.full, held }
+    }
+
+    pub(crate) fn with_purse(self, purse: Purse) -> Self {
+        Self { left: purse.left, turn_ended: purse.ended, ..self }
+    }
+}
+
+/// On a unit: its routes must end this turn, as in Fire Emblem. A goal further off has no route.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct OneTurnOrders;
