@@ -40,17 +40,33 @@ shows() {
 }
 blue=4A8CF0 arrow=FFDD57 cross=F05032
 
+press() { xdotool mousemove 1160 "$1" sleep 1 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5; }
+danger_button=566 undo_button=624 end_turn_button=682
+logged() { [[ $(grep -c "$2" "$out/demo.log") -ge $1 ]]; }
+
 wait_for "the rider to be drawn" shows 3 7 $blue
 click 3 7
-hover 13 1
-wait_for "a cross on the island" shows 13 1 $cross
+hover 11 1
+wait_for "a cross on the island" shows 11 1 $cross
 import -window root "$out/no-route.png"
+
+click 11 6
+wait_for "the rider to cross the bridge" logged 1 "Rider of side 0 at 11,6: arrived"
+wait_for "the rider to be drawn there" shows 11 6 $blue
+press $undo_button
+wait_for "the rider to be back" shows 3 7 $blue
+
 hover 18 10
 wait_for "the arrow over the bridge" shows 10 6 $arrow
 import -window root "$out/preview.png"
 click 18 10
-wait_for "the rider to arrive" grep "Rider at 18,10: arrived" "$out/demo.log"
-wait_for "the rider to be drawn in the fort" shows 18 10 $blue
-import -window root "$out/arrived.png"
+wait_for "the rider to go as far as it can" shows 13 7 $blue
+press $danger_button
+import -window root "$out/danger.png"
+press $end_turn_button
+wait_for "the enemy to move" logged 3 "of side 1 .* arrived"
+wait_for "the next turn" logged 2 "the player's turn begins"
+wait_for "the rider's order to end" logged 2 "Rider of side 0"
+import -window root "$out/turn-2.png"
 if grep -E "ERROR|panicked" "$out/demo.log"; then exit 1; fi
-echo "window test: the rider arrived; screenshots are in $out"
+echo "window test: played a turn; screenshots are in $out"

@@ -9,25 +9,37 @@ pub const TILE: u32 = 16;
 pub const VARIANTS: u32 = 16;
 
 pub struct Ground {
-    pub name: &'static str,
     pub terrain: Terrain,
     symbol: u8,
     /// The symbols whose pictures this one's runs into. With none, its picture is picked by place.
     joins: &'static str,
 }
 
-/// In the order of the rows of `terrain.png`.
-pub const GROUNDS: [Ground; 9] = [
-    Ground { name: "Grass", terrain: Terrain::new(2), symbol: b'.', joins: "" },
-    Ground { name: "Road", terrain: Terrain::new(1), symbol: b'=', joins: "=+_" },
-    Ground { name: "Forest", terrain: Terrain::new(3), symbol: b'f', joins: "" },
-    Ground { name: "Hills", terrain: Terrain::new(4), symbol: b'h', joins: "" },
-    Ground { name: "Swamp", terrain: Terrain::new(6), symbol: b's', joins: "" },
-    Ground { name: "Water", terrain: Terrain::IMPASSABLE, symbol: b'~', joins: "~+" },
-    Ground { name: "Wall", terrain: Terrain::IMPASSABLE, symbol: b'#', joins: "#" },
-    Ground { name: "Bridge", terrain: Terrain::new(1), symbol: b'+', joins: "" },
-    Ground { name: "Floor", terrain: Terrain::new(1), symbol: b'_', joins: "" },
+const HALF: Terrain = match Terrain::fractional(0.5) {
+    Ok(terrain) => terrain,
+    Err(_) => unreachable!(),
+};
+
+/// In the order of the rows of `terrain.png`. The costs are those of a unit on foot.
+#[rustfmt::skip]
+pub const GROUNDS: [Ground; 10] = [
+    Ground { terrain: Terrain::new(1).named("Grass"),         symbol: b'.', joins: "" },
+    Ground { terrain: HALF.named("Road"),                     symbol: b'=', joins: "=+_" },
+    Ground { terrain: Terrain::new(2).named("Forest"),        symbol: b'f', joins: "" },
+    Ground { terrain: Terrain::new(2).named("Hills"),         symbol: b'h', joins: "" },
+    Ground { terrain: Terrain::new(3).named("Swamp"),         symbol: b's', joins: "" },
+    Ground { terrain: Terrain::IMPASSABLE.named("Water"),     symbol: b'~', joins: "~+" },
+    Ground { terrain: Terrain::IMPASSABLE.named("Wall"),      symbol: b'#', joins: "#" },
+    Ground { terrain: HALF.named("Bridge"),                   symbol: b'+', joins: "" },
+    Ground { terrain: Terrain::new(1).named("Floor"),         symbol: b'_', joins: "" },
+    Ground { terrain: Terrain::new(4).named("Mountain"),      symbol: b'^', joins: "" },
 ];
+
+pub const DOOR_COST: Cost = Cost::new(2);
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(show_door);
+}
 
 pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
     let rows: Vec<_> =
@@ -46,7 +58,7 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
         };
         let joins = |side| match symbol_at(at + side) {
             Some(symbol) => ground.joins.as_bytes().contains(&symbol),
-            None => ground.name != "Wall",
+            None => ground.symbol != b'#',
         };
         let variant = match ground.joins {
             "" => (position.x * 7 + position.y * position.y * 5) % VARIANTS,
@@ -69,5 +81,25 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
         anchor: TilemapAnchor::Center,
         ..default()
     });
+
+    let (outside, inside) = (TilePos::new(18, 8), TilePos::new(18, 9));
+    let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
+    commands.spawn((
+        Edge::on(map, outside, inside),
+        Crossing::ClosedDoor(DOOR_COST),
+        Sprite::from_atlas_image(assets.load("door.png"), layout.into()),
+        Transform::from_translation(
+            ((Vec2::from(inside) - (Vec2::from(size) - 1.0) / 2.0) * TILE as f32).extend(0.2),
+        ),
+    ));
     map
+}
+
+/// A unit opens the door by walking through it, and an undo shuts it again.
+fn show_door(changed: On<Insert, Crossing>, mut doors: Query<(&Crossing, &mut Sprite)>) {
+    if let Ok((crossing, sprite)) = doors.get_mut(changed.entity)
+        && let Some(atlas) = &mut sprite.into_inner().texture_atlas
+    {
+        atlas.index = usize::from(*crossing == Crossing::OpenDoor);
+    }
 }

@@ -1,8 +1,11 @@
-//! A small battlefield. Click a unit, then click where it should go.
+//! A short skirmish of movement. Click a unit, then click where it should go.
 
 mod battlefield;
+mod enemy;
 mod hud;
+mod legend;
 mod troops;
+mod turns;
 
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
@@ -22,7 +25,11 @@ fn main() {
                 .set(WindowPlugin { primary_window: Some(window), ..default() }),
             TilemapPlugin,
             TacticalMovementPlugins::default(),
+            battlefield::plugin,
             troops::plugin,
+            turns::plugin,
+            enemy::plugin,
+            legend::plugin,
             hud::plugin,
         ))
         .insert_resource(ClearColor(Color::srgb_u8(24, 20, 37)))

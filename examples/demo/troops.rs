@@ -1,38 +1,124 @@
-//! The units and their walk cycle.
+//! The units: their rules and their looks.
 
 use bevy::{math::CompassQuadrant, prelude::*};
 use bevy_tactical_movement::prelude::*;
 
-use crate::battlefield::TILE;
+use crate::{ZOOM, battlefield::TILE};
 
 /// Each row of `units.png` is one unit: this many frames facing south, then east, north and west.
 const FRAMES: usize = 4;
 const ROW: usize = 4 * FRAMES;
 
+pub const BLUE: Side = Side(0);
+pub const RED: Side = Side(1);
+
+/// In the order of the rows of `units.png`, for each side.
+#[derive(Clone, Copy)]
+enum Kind {
+    Soldier,
+    Rider,
+    Eagle,
+    Boat,
+}
+
+impl Kind {
+    fn rules(self) -> impl Bundle {
+        let on_foot = MovementClass::default();
+        let (name, points, class, weapon) = match self {
+            Self::Soldier => ("Soldier", 4, on_foot, Weapon::MELEE),
+            Self::Rider => (
+                "Rider",
+                6,
+                on_foot.with("Forest", 3).without("Swamp").without("Mountain"),
+                Weapon::MELEE,
+            ),
+            Self::Eagle => {
+                let sky =
+                    ["Grass", "Road", "Forest", "Hills", "Swamp", "Water", "Bridge", "Mountain"];
+                (
+                    "Eagle",
+                    5,
+                    sky.into_iter()
+                        .fold(MovementClass::nowhere(), |class, kind| class.with(kind, 1)),
+                    Weapon::MELEE,
+                )
+            }
+            Self::Boat => (
+                "Boat",
+                5,
+                MovementClass::nowhere().with("Water", 1).with("Bridge", 1),
+                Weapon { min: 2, max: 2 },
+            ),
+        };
+        (Name::new(name), MovementPoints::new(points), class, weapon, PassesAllies)
+    }
+}
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, animate);
+    app.insert_resource(PlayerSide(BLUE))
+        .add_systems(Update, (animate, hide_the_unseen, show_points));
 }
 
 pub fn spawn(In(map): In<Entity>, mut commands: Commands, assets: Res<AssetServer>) {
     let layout =
         assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), ROW as u32, 8, None, None));
-    for (name, row, tile, speed) in [
-        ("Soldier", 0, OnTile::new(1, 6), 7.0),
-        ("Rider", 1, OnTile::new(3, 7), 10.0),
-        ("Guard", 0, OnTile::new(6, 9), 7.0),
-        ("Scout", 1, OnTile::new(14, 9), 10.0),
-    ] {
-        let atlas = TextureAtlas { layout: layout.clone(), index: row * ROW };
-        commands.spawn((
-            Name::new(name),
+    let mut spawn = |side: Side, kind: Kind, x, y| {
+        let atlas = TextureAtlas {
+            layout: layout.clone(),
+            index: (usize::from(side.0) * 4 + kind as usize) * ROW,
+        };
+        let looks = (
             Sprite::from_atlas_image(assets.load("units.png"), atlas),
             Transform::from_xyz(0.0, 0.0, 1.0),
             TileOffset(vec2(0.0, 2.0)),
-            UnitOf(map),
-            tile,
-            Speed(speed),
-            Selectable,
-        ));
+            children![(
+                Text2d::default(),
+                TextFont::from_font_size(15.0),
+                TextBackgroundColor(Color::srgb_u8(24, 20, 37)),
+                Transform::from_xyz(5.0, -7.0, 0.1).with_scale(Vec3::splat(1.0 / ZOOM)),
+            )],
+        );
+        commands
+            .spawn((
+                looks,
+                UnitOf(map),
+                OnTile::new(x, y),
+                side,
+                kind.rules(),
+                Speed(5.0),
+                Selectable,
+            ))
+            .id()
+    };
+    spawn(BLUE, Kind::Soldier, 5, 7);
+    spawn(BLUE, Kind::Rider, 3, 7);
+    spawn(BLUE, Kind::Eagle, 6, 10);
+    spawn(BLUE, Kind::Boat, 9, 2);
+    spawn(RED, Kind::Rider, 19, 3);
+    spawn(RED, Kind::Soldier, 17, 11);
+    spawn(RED, Kind::Eagle, 15, 11);
+    let ambusher = spawn(RED, Kind::Soldier, 16, 6);
+    commands.entity(ambusher).insert((Hidden::default(), Ambush(Adjacency::Edges)));
+}
+
+fn hide_the_unseen(paths: Pathfinder, mut units: Query<(Entity, &mut Visibility), With<Hidden>>) {
+    for (unit, mut visibility) in &mut units {
+        visibility.set_if_neq(if paths.is_seen_by(unit, BLUE) {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+    }
+}
+
+fn show_points(
+    units: Query<(&MovementPoints, &Side, &Children), Changed<MovementPoints>>,
+    mut labels: Query<&mut Text2d>,
+) {
+    for (points, _, children) in units.iter().filter(|&(_, &side, _)| side == BLUE) {
+        if let Ok(mut label) = labels.get_mut(children[0]) {
+            label.0 = points.left().to_string();
+        }
     }
 }
 

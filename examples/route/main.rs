@@ -2,6 +2,7 @@
 
 mod picture;
 mod scenario;
+mod walk;
 
 use std::{
     fmt::Display,
@@ -45,8 +46,14 @@ struct Args {
     /// Also print each tile's distance to the goal
     #[arg(long)]
     wave: bool,
+    /// Give the unit this many points a turn
+    #[arg(long, value_name = "N", value_parser = parse_budget, allow_hyphen_values = true)]
+    budget: Option<MovementPoints>,
+    /// If the goal cannot be reached, go as near to it as possible
+    #[arg(long)]
+    nearest: bool,
     /// Answer each row of a Moving AI scenario file instead
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "wave"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "wave", "budget", "nearest"])]
     scen: Option<PathBuf>,
 }
 
@@ -93,6 +100,16 @@ fn parse_point(text: &str) -> Result<UVec2, &'static str> {
         .split_once(',')
         .and_then(|(x, y)| Some(uvec2(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     point.ok_or("expected two whole numbers from 0 up, such as 3,5")
+}
+
+fn parse_budget(text: &str) -> Result<MovementPoints, String> {
+    let points: f64 = text.trim().parse().map_err(|_| "expected a number of points")?;
+    match Cost::try_from(points).map_err(|error| error.to_string())? {
+        points if points > MovementPoints::MAX => {
+            Err(format!("the limit is {}", MovementPoints::MAX))
+        }
+        points => Ok(MovementPoints::new(points)),
+    }
 }
 
 fn read<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, String> {
@@ -145,37 +162,21 @@ fn run(args: &Args) -> Result<Report, String> {
             text = picture::distances(&map, &field) + "\n";
         }
     }
-    let walk = walk(&mut app, board, ends);
+    let walk = walk::walk(&mut app, board, ends, args);
     text += &picture::walk(&map, ends, &walk.tiles);
-    Ok(match walk.outcome {
-        Some(MoveOutcome::Arrived) | None => {
-            (text + &format!("cost {}, {} steps", walk.cost, walk.tiles.len()), ExitCode::SUCCESS)
-        }
-        Some(failure) => (text + &failure.to_string(), ExitCode::FAILURE),
-    })
-}
-
-/// What the unit's events said.
-#[derive(Resource, Default)]
-struct Walk {
-    tiles: Vec<TilePos>,
-    cost: Cost,
-    outcome: Option<MoveOutcome>,
-}
-
-fn walk(app: &mut App, board: Entity, [start, goal]: [TilePos; 2]) -> Walk {
-    app.init_resource::<Walk>()
-        .add_observer(|entered: On<TileEntered>, mut walk: ResMut<Walk>| {
-            walk.tiles.push(entered.at.tile);
-            walk.cost = walk.cost + entered.cost;
-        })
-        .add_observer(|ended: On<MoveEnded>, mut walk: ResMut<Walk>| {
-            walk.outcome = Some(ended.outcome)
-        });
-    let unit = app.world_mut().spawn((UnitOf(board), OnTile(start))).id();
-    app.world_mut().trigger(MoveTo::new(unit, goal).instant());
-    while app.world().resource::<Walk>().outcome.is_none() {
-        app.update();
+    if let Some(failure) = walk
+        .outcome
+        .filter(|outcome| !matches!(outcome, MoveOutcome::Arrived | MoveOutcome::StoppedShort))
+    {
+        return Ok((text + &failure.to_string(), ExitCode::FAILURE));
     }
-    app.world_mut().remove_resource().unwrap_or_default()
+    text += &format!("cost {}, {} steps", walk.cost, walk.tiles.len());
+    if let Some(points) = walk.points {
+        text += &format!(", {} turns, {} left", walk.refills + 1, points.left());
+    }
+    if walk.outcome == Some(MoveOutcome::StoppedShort) {
+        let end = walk.tiles.last().unwrap_or(&ends[0]);
+        text += &format!(", stopped short at {},{}", end.x, map.size().y - 1 - end.y);
+    }
+    Ok((text, ExitCode::SUCCESS))
 }

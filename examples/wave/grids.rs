@@ -4,9 +4,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
-use crate::{Target, numbers::Number};
-
-pub const FOREST: Terrain = Terrain::new(3);
+use crate::{Target, common, numbers::Number};
 
 const MAP: &str = "
     ......#.....33.
@@ -48,14 +46,12 @@ impl Grid {
         }
     }
 
-    /// The map's type, its picture in `shapes.png`, and the size of a cell.
-    fn looks(self) -> (TilemapType, u32, Vec2) {
+    /// The map's type, and the size of a cell on screen.
+    fn looks(self) -> (TilemapType, Vec2) {
         match self {
-            Self::FourWay | Self::EightWay => (TilemapType::Square, 0, vec2(62.0, 62.0)),
-            Self::Hex => (TextMap::HEX, 1, vec2(68.0, 59.0)),
-            Self::Isometric => {
-                (TilemapType::Isometric(IsoCoordSystem::Diamond), 2, vec2(98.0, 51.0))
-            }
+            Self::FourWay | Self::EightWay => (TilemapType::Square, vec2(62.0, 62.0)),
+            Self::Hex => (TextMap::HEX, vec2(68.0, 59.0)),
+            Self::Isometric => (TilemapType::Isometric(IsoCoordSystem::Diamond), vec2(98.0, 51.0)),
         }
     }
 }
@@ -72,42 +68,21 @@ fn respawn(
 ) -> Result {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     let map: TextMap = MAP.parse()?;
-    let (map_type, shape, cell) = grid.looks();
-    let board = commands.spawn_empty().id();
-    let mut storage = TileStorage::empty(map.size());
-    for (position, terrain) in map.tiles() {
-        let texture_index = TileTextureIndex(shape);
-        let tile =
-            TileBundle { position, texture_index, tilemap_id: TilemapId(board), ..default() };
-        storage.set(&position, commands.spawn((tile, terrain, ChildOf(board))).id());
-        commands.spawn(Number::bundle(position));
-    }
-    commands.entity(board).insert(TilemapBundle {
-        map_type,
-        size: map.size(),
-        storage,
-        texture: TilemapTexture::Single(assets.load("shapes.png")),
-        tile_size: TilemapTileSize::new(64.0, 64.0),
-        grid_size: TilemapGridSize::new(64.0, 64.0),
-        anchor: TilemapAnchor::Center,
-        transform: Transform::from_scale((cell / 64.0).extend(1.0)),
-        ..default()
-    });
+    let (map_type, cell) = grid.looks();
+    let (board, _) = common::spawn_map(&mut commands, &assets, &map, map_type, cell);
+    map.tiles().for_each(|(tile, _)| _ = commands.spawn(Number::bundle(tile)));
     if *grid == Grid::EightWay {
         commands.entity(board).insert(Diagonals::default());
     }
 
     let (start, goal) = map.start().zip(map.goal()).ok_or("the map needs an A and a B")?;
-    let image = assets.load_builder().with_settings(nearest).load("knight.png");
-    let looks = (
-        Sprite::from_image(image),
-        Transform::from_xyz(0.0, 0.0, 2.0).with_scale(Vec3::splat(3.0)),
-    );
-    commands.spawn((looks, UnitOf(board), OnTile(start), Speed(2.5), Selected));
+    commands.spawn((
+        common::soldier(&assets, Side(0)),
+        UnitOf(board),
+        OnTile(start),
+        Speed(2.5),
+        Selected,
+    ));
     commands.insert_resource(Target(goal));
     Ok(())
-}
-
-fn nearest(settings: &mut bevy::image::ImageLoaderSettings) {
-    settings.sampler = bevy::image::ImageSampler::nearest();
 }

@@ -1,9 +1,11 @@
 //! The method made visible: the plain wave spreads from the goal, and the unit walks down it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod grids;
 mod numbers;
 
-use bevy::{camera::ScalingMode, prelude::*};
+use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
@@ -12,7 +14,7 @@ use grids::Grid;
 const HELP: &str = "Left click: send the unit   Right drag: paint   B: next brush   Tab: next grid";
 const BRUSHES: [(&str, Terrain); 3] = [
     ("wall", Terrain::IMPASSABLE),
-    ("forest, cost 3", grids::FOREST),
+    ("forest, cost 3", Terrain::new(3)),
     ("plain, cost 1", Terrain::new(1)),
 ];
 
@@ -24,10 +26,8 @@ struct Brush(usize);
 struct Target(TilePos);
 
 fn main() {
-    App::new()
-        .add_plugins((DefaultPlugins, TilemapPlugin, TacticalMovementPlugins::default()))
+    common::app(HELP)
         .add_plugins((grids::plugin, numbers::plugin))
-        .insert_resource(ClearColor(Color::srgb_u8(24, 20, 37)))
         .insert_resource(ClickBindings { deselect: None, ..default() })
         .insert_resource(OverlayStyle { route: Color::NONE, selected: Color::NONE, ..default() })
         .init_resource::<Brush>()
@@ -41,27 +41,7 @@ fn main() {
 struct Status;
 
 fn setup(mut commands: Commands) {
-    let scaling_mode = ScalingMode::AutoMin { min_width: 1280.0, min_height: 720.0 };
-    commands.spawn((
-        Camera2d,
-        Projection::from(OrthographicProjection {
-            scaling_mode,
-            ..OrthographicProjection::default_2d()
-        }),
-    ));
-    let line = |top, bottom| Node {
-        position_type: PositionType::Absolute,
-        left: px(16),
-        top,
-        bottom,
-        ..default()
-    };
-    commands.spawn((Status, Text::default(), line(px(10), auto())));
-    commands.spawn((
-        Text::new(HELP),
-        TextColor(Color::srgb(0.62, 0.62, 0.72)),
-        line(auto(), px(10)),
-    ));
+    commands.spawn((Status, Text::default(), common::line(px(10), auto())));
 }
 
 /// Holds the order back until the wave has reached the unit.

@@ -72,11 +72,8 @@ fn tint_tiles(
     mut tiles: Query<(&TilePos, &Terrain, &mut TileColor)>,
 ) {
     for (&tile, &terrain, mut color) in &mut tiles {
-        let ground = match terrain {
-            Terrain::IMPASSABLE => Color::srgb(0.33, 0.32, 0.43),
-            crate::grids::FOREST => Color::srgb(0.42, 0.68, 0.45),
-            _ => Color::srgb(0.86, 0.86, 0.82),
-        };
+        let ground =
+            crate::common::tint(terrain).lighter(if terrain.cost().is_some() { 0.2 } else { 0.0 });
         let on_route = route.as_ref().is_some_and(|route| route.tiles().any(|step| step == tile));
         color.0 = match wave.distance(tile) {
             Some(distance) if on_route || distance == 0.0 => ground.mix(&ROUTE, 0.75),
@@ -106,8 +103,8 @@ fn label_tiles(
         if let Some(from) =
             distance.and(wave.field.as_ref()).and_then(|field| field.reached_from(tile))
         {
-            let edge = center(from).midpoint(center(tile));
-            let way = (center(tile) - center(from)).normalize_or_zero() * 9.0;
+            let edge = center(from.tile).midpoint(center(tile));
+            let way = (center(tile) - center(from.tile)).normalize_or_zero() * 9.0;
             gizmos
                 .arrow_2d(edge - way, edge + way, Color::srgb(0.1, 0.35, 0.75))
                 .with_tip_length(7.0);

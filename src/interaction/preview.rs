@@ -33,7 +33,7 @@ pub struct RoutePreview {
 pub struct RangePreview {
     /// Where it can stop.
     pub range: Range,
-    /// What it can hit from there with its [`Weapon`].
+    /// What it can hit from there with its [`Weapon`], less the tiles of its own side's units.
     pub reach: Area,
 }
 
@@ -119,13 +119,21 @@ fn preview_range(
             Some(side) if !roster.commands(unit) => Search::unit(unit).refilled().seen_by(side),
             _ => Search::unit(unit),
         };
-        let preview =
-            has_points.then(|| paths.range(search).ok()).flatten().map(|range| RangePreview {
-                range,
-                reach: weapon
-                    .and_then(|&weapon| paths.reach(search, weapon).ok())
-                    .unwrap_or_default(),
-            });
+        let hits =
+            weapon.filter(|_| has_points).and_then(|&weapon| paths.reach(search, weapon).ok());
+        let is_comrade = |other| {
+            roster.are_comrades(unit, other)
+                && roster.viewer().is_none_or(|side| paths.is_seen_by(other, side))
+        };
+        let reach = hits
+            .iter()
+            .flat_map(Area::iter)
+            .filter(|&place| !paths.units_at(place).any(|other| other != unit && is_comrade(other)))
+            .collect();
+        let preview = has_points
+            .then(|| paths.range(search).ok())
+            .flatten()
+            .map(|range| RangePreview { range, reach });
         replace(&mut commands.entity(unit), shown, preview);
     }
 }

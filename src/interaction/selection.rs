@@ -104,6 +104,10 @@ impl Roster<'_, '_> {
         self.player.as_ref().is_none_or(|player| self.sides.get(unit) == Ok(&player.0))
     }
 
+    pub fn are_comrades(&self, a: Entity, b: Entity) -> bool {
+        self.sides.get(a).is_ok_and(|side| self.sides.get(b) == Ok(side))
+    }
+
     /// The side whose knowledge the player has.
     pub fn viewer(&self) -> Option<Side> {
         let of_selected =

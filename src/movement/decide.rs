@@ -19,7 +19,10 @@ use crate::{
 /// How long a unit stands waiting for walkers to clear its way, before it looks for another.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-#[expect(clippy::large_enum_variant, reason = "one exists at a time, and a box would cost each step")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "one exists at a time, and a box would cost each step"
+)]
 pub(super) enum Action {
     SetOff(Place, Commitment),
     BeginLeg(Charted),
@@ -85,8 +88,9 @@ pub(super) fn next_action(
         Err(Snag::Surprised(place)) => Action::Surprised(place),
         Err(Snag::Ambushed(lurkers)) => Action::Ambushed(lurkers),
         Err(Snag::Points { ever }) => {
-            // Units that have moved since the plan can be why, and may leave a better way.
-            order.checked = None;
+            // Units that have moved since the plan can be why, and may leave a better way. A plan
+            // that was made just now, for that reason, stands.
+            order.checked = order.checked.filter(|_| order.obstacle.is_some());
             match review(unit, &mut order, &mut route, &charter) {
                 Some(action) => action,
                 None if ever => Action::AwaitTurn(None),

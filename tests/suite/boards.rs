@@ -96,7 +96,9 @@ fn a_batch_of_first_units_all_hold_their_tiles() {
     game.world_mut().flush();
     for (x, unit) in (0..).zip(units) {
         assert_eq!(
-            game.ask(|paths| paths.units_at(Place::new(map, TilePos::new(x, 0))).to_vec()),
+            game.ask(|paths| paths
+                .units_at(Place::new(map, TilePos::new(x, 0)))
+                .collect::<Vec<_>>()),
             [unit]
         );
     }

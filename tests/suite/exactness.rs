@@ -48,9 +48,10 @@ fn a_tile_is_in_range_exactly_when_its_cheapest_route_fits() {
 
         let search = Search::unit(unit).limit(limit);
         let range = game.ask(|paths| paths.range(search)).unwrap();
-        let found: BTreeMap<_, _> = range.iter().map(|(tile, cost)| (tile, parts(cost))).collect();
+        let found: BTreeMap<_, _> =
+            range.iter().map(|(place, cost)| (place.tile, parts(cost))).collect();
         assert_eq!(found, expected, "{oracle:?}");
-        assert_eq!((range.tile_count(), range.limit_reached()), (expected.len(), expected != all));
+        assert_eq!((range.iter().len(), range.limit_reached()), (expected.len(), expected != all));
         game.ask(|paths| {
             for tile in every_tile(oracle.size) {
                 assert_eq!(
@@ -68,7 +69,7 @@ fn a_field_charges_the_tile_entered_and_descends_by_the_preferred_route() {
         let search = Search::unit(unit).at(goal);
         let place = game.place(goal);
         if !oracle.costs.contains_key(&goal)
-            || game.ask(|paths| paths.units_at(place).iter().any(|&other| other != unit))
+            || game.ask(|paths| paths.units_at(place).any(|other| other != unit))
         {
             return;
         }
@@ -139,8 +140,8 @@ fn every_tile_of_an_awkward_size_is_reachable() {
         game.configure(kind);
         let search = Search::on(game.board, TilePos::new(0, 0));
         game.ask(|paths| {
-            assert_eq!(paths.range(search).unwrap().tile_count() as u32, width * height);
-            assert_eq!(paths.field(search).unwrap().iter().count() as u32, width * height);
+            assert_eq!(paths.range(search).unwrap().iter().len() as u32, width * height);
+            assert_eq!(paths.field(search).unwrap().iter().len() as u32, width * height);
             let corner = TilePos::new(width - 1, height - 1);
             assert_eq!(paths.route(search, corner).unwrap().end().tile, corner);
         });

@@ -193,11 +193,15 @@ impl Game {
         (0..count).for_each(|_| self.update());
     }
 
-    /// Runs until every order has ended.
+    /// Runs until every order has ended, or waits for the game.
     pub fn settle(&mut self) {
         for _ in 0..20_000 {
             self.update();
-            let mut busy = self.world_mut().query_filtered::<(), Or<(With<Order>, With<Step>)>>();
+            let mut busy = self.world_mut().query_filtered::<(), (
+                Or<(With<Order>, With<Step>)>,
+                Without<AwaitingTurn>,
+                Without<Paused>,
+            )>();
             if busy.iter(self.world()).next().is_none() {
                 return;
             }
@@ -207,11 +211,32 @@ impl Game {
 
     /// Gives an order, and runs until it ends.
     pub fn carry_out(&mut self, order: MoveTo) -> MoveOutcome {
-        let before = self.outcomes(order.entity).len();
+        let unit = order.entity;
+        let before = self.outcomes(unit).len();
         self.trigger(order);
         self.settle();
-        let [outcome] = self.outcomes(order.entity)[before..] else { panic!("not one ending") };
+        let [outcome] = self.outcomes(unit)[before..] else { panic!("not one ending") };
         outcome
+    }
+
+    /// Gives an order and refills the unit until it ends. Returns where each turn ended.
+    pub fn march(&mut self, order: MoveTo) -> Vec<TilePos> {
+        let entity = order.entity;
+        self.trigger(order);
+        let mut stops = Vec::new();
+        while stops.is_empty() || self.get::<Order>(entity).is_some() {
+            if !stops.is_empty() {
+                self.trigger(Refill { entity });
+            }
+            self.settle();
+            stops.push(self.tile_of(entity));
+            assert!(stops.len() < 500, "the march never ended");
+        }
+        stops
+    }
+
+    pub fn points(&self, unit: Entity) -> Cost {
+        self.get::<MovementPoints>(unit).unwrap().left()
     }
 
     pub fn tile_of(&self, unit: Entity) -> TilePos {

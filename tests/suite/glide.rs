@@ -144,3 +144,47 @@ fn pausing_or_gating_freezes_a_unit_with_no_catch_up() {
         assert_eq!(game.outcomes(unit), [MoveOutcome::Arrived]);
     }
 }
+
+#[test]
+fn height_lifts_a_unit_and_depth_follows_its_foot() {
+    let mut game = Game::new("a. / Sx");
+    game.configure((Lift(20.0), DepthSort::default()));
+    game.paint(game.mark('x'), Height(2));
+    let [near, far] = ['S', 'a'].map(|mark| game.unit(mark));
+    game.send(near, 'x');
+    game.ticks(STEP / 2 + 1);
+    assert_eq!(game.position(near), vec2(8.0, 20.0));
+    game.ticks(STEP);
+    assert_eq!(game.position(near), vec2(16.0, 40.0));
+    let z = |unit| game.get::<Transform>(unit).unwrap().translation.z;
+    assert!(z(near) > z(far), "it is drawn higher up, but stands nearer");
+}
+
+#[test]
+fn a_big_unit_is_drawn_in_the_middle_of_its_tiles() {
+    let mut game = Game::new("S. / ..");
+    let unit = game.unit('S');
+    game.insert(unit, Footprint::square(2));
+    game.update();
+    assert_eq!(game.position(unit), vec2(8.0, 8.0));
+}
+
+#[test]
+fn a_unit_does_not_slide_across_the_map_through_a_portal_or_a_seam() {
+    for wraps in [false, true] {
+        let mut game = Game::new("S...G");
+        if wraps {
+            game.configure(Wrap::X);
+        } else {
+            game.spawn((
+                Edge::on(game.board, game.mark('S'), game.mark('G')),
+                Crossing::Portal(Cost::new(1)),
+            ));
+        }
+        let unit = game.unit('S');
+        game.send(unit, 'G');
+        let strides = strides(&mut game, unit, 100);
+        assert_eq!(strides.into_iter().filter(|&stride| stride != 0.0).collect::<Vec<_>>(), [64.0]);
+        assert_eq!(game.get(unit), Some(&Facing(if wraps { Dir2::NEG_X } else { Dir2::NEG_Y })));
+    }
+}

@@ -2,10 +2,12 @@
 
 mod bad_input;
 mod boards;
+mod brute_force;
 mod determinism;
 mod exactness;
 mod game;
 mod glide;
+mod mixed_rules;
 mod oracle;
 mod orders;
 #[cfg(feature = "overlay")]
@@ -13,6 +15,9 @@ mod overlay;
 #[cfg(feature = "picking")]
 mod pointer;
 mod queries;
+mod rules;
 mod schedule;
+mod selection;
 mod text_maps;
 mod walking;
+mod wesnoth;

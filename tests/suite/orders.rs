@@ -24,7 +24,10 @@ fn an_order_to_the_units_own_tile_arrives_in_no_steps() {
     let mut game = Game::new("S.");
     let unit = game.unit('S');
     let order = MoveTo::new(unit, game.mark('S'));
-    assert_eq!([order, order.single_step()].map(|order| game.carry_out(order)), [Arrived; 2]);
+    assert_eq!(
+        [order.clone(), order.single_step()].map(|order| game.carry_out(order)),
+        [Arrived; 2]
+    );
     assert_eq!(game.events(unit), [Started, Ended(Arrived)].repeat(2));
 }
 
@@ -96,7 +99,7 @@ fn a_single_step_never_reroutes() {
     for (to, expected) in [
         (wall, Blocked(Blocker::Terrain(game.place(wall)))),
         (game.mark('a'), Blocked(Blocker::Unit(other))),
-        (game.mark('x'), NotANeighbor),
+        (game.mark('x'), NoRoute(RouteError::NotANeighbor(game.place(game.mark('x'))))),
         (game.mark('9'), Arrived),
     ] {
         assert_eq!(game.carry_out(MoveTo::new(unit, to).single_step()), expected);
@@ -134,11 +137,14 @@ fn whatever_the_game_does_to_a_walker_ends_its_order_and_frees_its_tiles() {
         game.settle();
         assert_eq!(game.outcomes(unit), [expected]);
         let standing = game.get::<UnitOf>(unit).and(game.get::<OnTile>(unit)).map(|on| on.0);
-        for place in every_tile(game.size).map(|tile| game.place(tile)).collect::<Vec<_>>() {
-            assert_eq!(
-                game.ask(|paths| paths.units_at(place).len()),
-                usize::from(standing == Some(place.tile))
-            );
+        if game.get::<Board>(game.board).is_some() {
+            for tile in every_tile(game.size) {
+                let beside = Search::on(game.board, TilePos::new(tile.x.abs_diff(1), 0));
+                assert_eq!(
+                    game.ask(|paths| paths.route(beside, tile).is_ok()),
+                    standing != Some(tile)
+                );
+            }
         }
     }
 }

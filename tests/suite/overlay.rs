@@ -14,7 +14,7 @@ fn drawing_game(map: &str) -> Game {
 fn columns_in(game: &mut Game, color: Color) -> Vec<i32> {
     game.update();
     let mut overlays = game.world_mut().query::<(&Mesh2d, &Visibility)>();
-    assert!(overlays.iter(game.world()).count() <= 1);
+    assert!(overlays.iter(game.world()).count() <= 3);
     let mut columns = Vec::new();
     for (mesh, _) in
         overlays.iter(game.world()).filter(|(_, visibility)| *visibility != Visibility::Hidden)
@@ -65,4 +65,26 @@ fn the_overlay_follows_the_selection_the_map_and_its_style() {
         (columns_in(&mut game, selected), columns_in(&mut game, no_route)),
         (vec![], vec![])
     );
+}
+
+#[test]
+fn ranges_and_danger_are_drawn_and_refresh_under_a_still_cursor() {
+    let mut game = drawing_game("S........E");
+    let [range, reach, danger, edge] = [0.1, 0.2, 0.3, 0.4].map(|red| Color::srgb(red, 0.0, 0.0));
+    game.insert_resource(OverlayStyle { range, reach, danger, edge, ..default() });
+    let [entity, enemy] = ['S', 'E'].map(|mark| game.unit(mark));
+    game.insert(entity, (Side(0), MovementPoints::new(2), Weapon::MELEE));
+    game.insert(enemy, (Side(1), MovementPoints::new(1), Weapon::MELEE));
+    game.insert_resource(PlayerSide(Side(0))).init_resource::<DangerZone>();
+    game.trigger(Select { entity });
+    let drawn = |game: &mut Game| [range, reach, danger].map(|color| columns_in(game, color));
+    assert_eq!(drawn(&mut game), [vec![0, 1, 2], vec![3], vec![7, 8, 9]]);
+
+    game.insert(entity, MovementPoints::new(1));
+    game.insert(enemy, Hidden::default());
+    assert_eq!(drawn(&mut game), [vec![0, 1], vec![2], vec![]]);
+    game.remove::<Hidden>(enemy);
+    assert_eq!(drawn(&mut game)[2], [7, 8, 9]);
+    game.world_mut().remove_resource::<DangerZone>();
+    assert_eq!(drawn(&mut game)[2], [0; 0]);
 }

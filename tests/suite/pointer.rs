@@ -157,10 +157,10 @@ fn a_point_inside_a_tile_picks_it_under_pan_and_zoom() {
         player.insert(camera, Transform::from_xyz(55.0, 12.0, 0.0).with_scale(vec3(0.4, 0.4, 1.0)));
         player.update();
         let layout = player.game.app.world_mut().run_system_cached_with(
-            |In(board), map: BoardGeometry| map.layout(board),
+            |In(board), map: BoardGeometry| map.layout(board).unwrap().corners(),
             player.game.board,
         );
-        let corners = layout.unwrap().unwrap().corners();
+        let corners = layout.unwrap();
         for tile in every_tile(player.size) {
             let (grid, size) = (TilemapGridSize::new(16.0, 16.0), TilemapTileSize::new(16.0, 16.0));
             let center =
@@ -259,13 +259,13 @@ fn a_game_can_veto_the_intent_and_confirm_it_later() {
     let unit = player.selectable('S');
     player.add_observer(|mut intent: On<MoveIntent>, mut commands: Commands| {
         intent.veto();
-        commands.insert_resource(Held(intent.order));
+        commands.insert_resource(Held(intent.order.clone()));
     });
     player.click('S');
     player.click('G');
     player.settle();
     assert_eq!(player.events(unit), []);
-    let order = player.world().resource::<Held>().0;
+    let order = player.world().resource::<Held>().0.clone();
     assert_eq!(
         (player.carry_out(order), player.tile_of(unit)),
         (MoveOutcome::Arrived, player.mark('G'))
@@ -308,4 +308,16 @@ fn clicks_made_while_input_is_off_are_never_obeyed() {
     player.world_mut().resource_mut::<Time<Virtual>>().unpause();
     player.settle();
     assert_eq!((player.events(unit), player.hovered()), (vec![], Some(player.mark('G'))));
+}
+
+#[test]
+fn a_raised_tile_is_picked_where_it_is_drawn() {
+    let mut player = Player::new(Game::new("c / b / a / S"));
+    player.configure(Lift(12.0));
+    let raised = player.mark('a');
+    player.paint(raised, Height(2));
+    for (y, expected) in [(4.0, 'S'), (12.0, 'a'), (40.0, 'a'), (47.0, 'a'), (50.0, 'c')] {
+        player.point_at(vec2(0.0, y));
+        assert_eq!(player.hovered(), Some(player.mark(expected)), "at {y}");
+    }
 }

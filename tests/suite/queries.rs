@@ -59,7 +59,7 @@ fn lees_wave_numbers_each_tile() {
         |x, y| field.distance(game.at(x, y)).map_or("#".into(), |distance| distance.to_string());
     let rows: Vec<String> = (0..5).map(|y| (0..5).map(|x| number(x, y)).collect()).collect();
     assert_eq!(rows, ["6543#", "54#21", "#3210", "543#1", "6#432"]);
-    assert_eq!(field.reached_from(game.at(4, 4)), Some(game.at(4, 3)));
+    assert_eq!(field.reached_from(game.at(4, 4)), Some(game.place(game.at(4, 3))));
     assert_eq!(field.reached_from(game.mark('G')), None);
 }
 
@@ -92,7 +92,7 @@ fn a_limit_is_not_no_route() {
         assert_eq!(paths.field(from_goal).unwrap().distance(beyond), Err(RouteError::CutOff));
 
         let early = paths.field_until(from_goal, TilePos::new(2, 0)).unwrap();
-        assert_eq!(early.iter().map(|(tile, _)| tile.x).collect::<Vec<_>>(), [2, 3, 4]);
+        assert_eq!(early.iter().map(|(place, _)| place.tile.x).collect::<Vec<_>>(), [4, 3, 2]);
         assert_eq!(early.distance(start), Err(RouteError::LimitReached));
     });
 }
@@ -126,15 +126,15 @@ fn totals_pass_32_bits() {
 }
 
 #[test]
-fn work_follows_the_tiles_touched_and_not_the_map() {
+fn work_follows_the_tiles_claimed_and_not_the_map() {
     let work = [20, 1000].map(|side| {
         let mut game = Game::open(side, side);
         let search = Search::on(game.board, TilePos::new(side / 2, side / 2));
         game.ask(|paths| {
-            assert_eq!(paths.range(search.limit(3)).unwrap().tile_count(), 25);
-            let range_work = paths.tiles_touched();
+            assert_eq!(paths.range(search.limit(3)).unwrap().iter().len(), 25);
+            let range_work = paths.tiles_claimed();
             paths.route(search, TilePos::new(side / 2 + 3, side / 2 + 4)).unwrap();
-            let route_work = paths.tiles_touched();
+            let route_work = paths.tiles_claimed();
             let bytes =
                 allocation_counter::measure(|| drop(paths.field(search.limit(3)))).bytes_total;
             assert!(bytes < 16_000, "{bytes} bytes");
@@ -142,7 +142,7 @@ fn work_follows_the_tiles_touched_and_not_the_map() {
         })
     });
     assert_eq!(work[0], work[1]);
-    assert_eq!(work[0].0, 41);
+    assert_eq!(work[0].0, 25);
 }
 
 #[test]

@@ -52,11 +52,12 @@ fn queries_conflict_with_nothing_that_a_game_edits() {
         &'static mut TileTextureIndex,
         &'static mut TilePos,
         &'static mut Speed,
+        &'static mut Facing,
     );
     let mut game = Game::new("S.G");
     let unit = game.unit('S');
     let system = move |mut paths: Pathfinder, _: BoardGeometry, _: Query<Editable>| {
-        paths.range(unit).unwrap().tile_count()
+        paths.range(unit).unwrap().iter().len()
     };
     assert_eq!(game.world_mut().run_system_once(system).ok(), Some(3));
 }

@@ -36,6 +36,31 @@ impl<'a> Marks<'a> {
         }
     }
 
+    /// Marks the corners of each tile, like a sight, which leaves what stands there in view.
+    pub fn brackets(&mut self, tiles: &[TilePos], color: Color) {
+        let count = self.corners.len();
+        for center in tiles.iter().map(|&tile| self.layout.center(tile)) {
+            for (color, grown) in self.edged(color) {
+                for (index, &corner) in self.corners.iter().enumerate() {
+                    let corner = corner * 0.76;
+                    for next in
+                        [index + 1, index + count - 1].map(|next| self.corners[next % count] * 0.76)
+                    {
+                        let width = self.stroke * (0.45 + grown * 0.6);
+                        let along = (next - corner).normalize_or_zero();
+                        let tip = corner.lerp(next, 0.26) + along * self.stroke * grown * 0.3;
+                        self.canvas.bar(
+                            center + corner - along * width / 2.0,
+                            center + tip,
+                            width,
+                            color,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
     /// Stripes each tile, so that the mark differs from a fill by more than its colour.
     pub fn hatch(&mut self, tiles: &[TilePos], color: Color) {
         // Chords parallel to a long diagonal, from the middle of one edge to the middle of another.
@@ -60,7 +85,7 @@ impl<'a> Marks<'a> {
             for (&a, &b) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
                 if !self.layout.beside(tile, a + b).is_some_and(|next| inside.contains(&next)) {
                     self.canvas
-                        .polygon([a, b, b * 0.9, a * 0.9].map(|point| center + point), color);
+                        .polygon([a, b, b * 0.87, a * 0.87].map(|point| center + point), color);
                 }
             }
         }

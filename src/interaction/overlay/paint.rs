@@ -46,13 +46,6 @@ impl<'a> Easel<'a> {
         }
     }
 
-    fn tint(&mut self, places: impl Iterator<Item = Place>, color: Color) {
-        self.on_each(places, |marks, _, tiles| {
-            marks.fill(tiles, color);
-            marks.border(tiles, color.lighter(0.15).with_alpha((color.alpha() * 2.0).min(1.0)));
-        });
-    }
-
     fn arrow(&mut self, route: &Route, color: Color) {
         self.on_each(route.places(), |marks, board, _| marks.arrow(route, board, color));
     }
@@ -78,8 +71,13 @@ pub fn danger(studio: Studio, zone: Option<Res<DangerZone>>) -> Painted {
 pub fn ranges(studio: Studio, previews: Query<&RangePreview>) -> Painted {
     let mut easel = Easel::new(&studio);
     for RangePreview { range, reach } in &previews {
-        easel.tint(reach.iter().filter(|&place| !range.contains(place)), studio.style.reach);
-        easel.tint(range.iter().map(|(place, _)| place), studio.style.range);
+        let OverlayStyle { range: tint, range_border, reach: bracket, .. } = *studio.style;
+        easel.on_each(range.iter().map(|(place, _)| place), |marks, _, tiles| {
+            marks.fill(tiles, tint);
+            marks.border(tiles, range_border);
+        });
+        let beyond = reach.iter().filter(|&place| !range.contains(place));
+        easel.on_each(beyond, |marks, _, tiles| marks.brackets(tiles, bracket));
     }
     easel.finish()
 }

@@ -2,8 +2,8 @@ use bevy::prelude::*;
 
 /// How the overlay looks. `Color::NONE` leaves a mark out.
 ///
-/// The defaults keep to blue, orange and yellow, which differ for colour-blind players too, and
-/// danger is striped as well as tinted.
+/// No two marks differ by colour alone, so that colour-blind players can tell them apart: the range
+/// is a tint, the reach is brackets, and danger is stripes.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Default)]
 pub struct OverlayStyle {
@@ -21,7 +21,9 @@ pub struct OverlayStyle {
     pub no_route: Color,
     /// The tint on the move range.
     pub range: Color,
-    /// The tint on what can be hit beyond the move range.
+    /// The line around the move range.
+    pub range_border: Color,
+    /// The brackets on what can be hit beyond the move range.
     pub reach: Color,
     /// The stripes on the danger zone.
     pub danger: Color,
@@ -42,8 +44,9 @@ impl Default for OverlayStyle {
             route: Color::srgb_u8(255, 221, 87),
             standing_order: Color::srgb_u8(225, 228, 238),
             no_route: Color::srgb_u8(240, 80, 50),
-            range: Color::srgba_u8(70, 150, 255, 115),
-            reach: Color::srgba_u8(255, 125, 20, 120),
+            range: Color::srgba_u8(190, 225, 255, 58),
+            range_border: Color::srgb_u8(30, 90, 235),
+            reach: Color::srgb_u8(255, 130, 30),
             danger: Color::srgba_u8(110, 10, 50, 215),
             edge: Color::srgb_u8(24, 20, 37),
             line_width: 0.14,
