@@ -9,7 +9,7 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
@@ -143,7 +143,17 @@ fn run(args: &Args) -> Result<Report, String> {
 
     if let Some(path) = &args.scen {
         let rows = read(path, |text| scenario::parse(text, &map))?;
-        return world
+        let anywhere = Search::on(board, TilePos::default());
+        while app
+            .world_mut()
+            .run_system_once(move |paths: Pathfinder| paths.warm_up(anywhere))
+            .is_ok_and(|ready| !ready)
+        {
+            app.update();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        return app
+            .world_mut()
             .run_system_once_with(scenario::answer, (board, rows, began))
             .map_err(|error| error.to_string());
     }

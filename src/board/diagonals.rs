@@ -1,6 +1,7 @@
 use bevy::prelude::*;
 
 use super::Board;
+use crate::search::{Cell, Cost, Hop};
 
 /// On a square or isometric board: lets units step eight ways, not four. Hex boards ignore it.
 ///
@@ -38,4 +39,46 @@ pub enum CornerCutting {
     OneSide,
     /// Neither need be.
     Always,
+}
+
+/// [`Diagonals`], as numbers.
+#[derive(Clone, Copy)]
+pub struct Slant {
+    multiplier: Cost,
+    walls_allowed: u8,
+}
+
+impl From<Diagonals> for Slant {
+    fn from(diagonals: Diagonals) -> Self {
+        Self {
+            multiplier: match diagonals.cost {
+                DiagonalCost::One => Cost::new(1),
+                DiagonalCost::Sqrt2 => Cost(5770),
+                DiagonalCost::OneAndAHalf => Cost(Cost::SCALE * 3 / 2),
+            },
+            walls_allowed: match diagonals.corners {
+                CornerCutting::Never => 0,
+                CornerCutting::OneSide => 1,
+                CornerCutting::Always => 2,
+            },
+        }
+    }
+}
+
+impl Slant {
+    /// What a step costs whose tile costs `straight`, unless it cuts a corner that it may not.
+    #[inline(always)]
+    pub fn step(self, straight: Cost, hop: Hop, is_wall: impl Fn(Cell) -> bool) -> Option<Cost> {
+        let Some([left, right]) = hop.sides else {
+            return Some(straight);
+        };
+        (u8::from(is_wall(left)) + u8::from(is_wall(right)) <= self.walls_allowed)
+            .then(|| self.price(straight))
+    }
+
+    /// A diagonal's price, from a straight step's.
+    #[inline(always)]
+    pub fn price(self, straight: Cost) -> Cost {
+        Cost((straight.0 * self.multiplier.0 + Cost::SCALE / 2) / Cost::SCALE)
+    }
 }

@@ -154,8 +154,8 @@ impl Layout<'_> {
     /// How far an offset on the lattice goes on the map.
     pub(crate) fn span(&self, offset: IVec2) -> Vec2 {
         // Any tile will do that is far enough from the edge for the other to have coordinates.
-        let (shape, from) = (shape(self.kind), IVec2::splat(64));
-        let to = shape.tile(shape.point(from) + offset);
+        let (shear, from) = (shape(self.kind).shear(), IVec2::splat(64));
+        let to = shear.tile(shear.point(from) + offset);
         self.foot(to.as_uvec2().into()) - self.foot(from.as_uvec2().into())
     }
 

@@ -28,14 +28,16 @@ pub use diagonals::{CornerCutting, DiagonalCost, Diagonals};
 pub use edge::{Crossing, Edge};
 pub use geometry::{BoardGeometry, Layout};
 pub use layers::{Blend, LayerOf, LayerOffset, Layers};
+pub use mirror::TableMemory;
 pub use settings::{ChargeTileLeft, EmptyCells, Fog, Lift, TerrainByTexture, Wrap};
 pub use side::{Alliances, Side, Sides};
 pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 
 pub(crate) use changes::{Changes, Revision};
+pub(crate) use diagonals::Slant;
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
 pub(crate) use geometry::plane_inverse;
-pub(crate) use mirror::{Grid, Holder, Mirror, Profile, Rebuilt, Spot, Square};
+pub(crate) use mirror::{Grid, Holder, Mirror, Profile, Rebuilt, Spot, Square, Tables};
 
 #[cfg(doc)]
 use crate::prelude::*;

@@ -96,8 +96,8 @@ impl Charter<'_, '_> {
                 Timing::Instant => Some(Duration::ZERO),
                 Timing::Walked => speed.copied().unwrap_or_default().duration(step.toll.cost),
             };
-            let shape = truth.find(from).0.topology.shape();
-            let point = |place: Place| shape.point(UVec2::from(place.tile).as_ivec2());
+            let shear = truth.find(from).0.topology.shape().shear();
+            let point = |place: Place| shear.point(UVec2::from(place.tile).as_ivec2());
             steps.push(LegStep {
                 to: place,
                 cost: step.toll.cost,

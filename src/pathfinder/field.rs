@@ -107,22 +107,24 @@ impl Pathfinder<'_, '_> {
             RouteError::GoalOffMap(tile) => RouteError::StartOffMap(tile),
             error => error,
         };
-        let mut outlook = self.survey.outlook(search.with_points(None)).map_err(swap_ends)?;
-        let goal = outlook.origin;
-        outlook.open_goal = Some(goal);
-        outlook.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
-        let until = until.map(|tile| outlook.goal(tile)).transpose().map_err(swap_ends)?;
-        outlook.origin = until.unwrap_or(goal);
-        let (distances, halt) = on_ground!(&outlook.scene, |ground| self.searcher.field(
-            ground,
-            goal,
-            outlook.limit,
-            until
-        ));
-        Ok(Field {
-            sheets: outlook.floors.iter().map(|floor| floor.sheet.clone()).collect(),
-            distances,
-            halt,
+        self.run(search.with_points(None), |outlook, searcher| {
+            let goal = outlook.origin;
+            outlook.open_goal = Some(goal);
+            outlook.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
+            let until = until.map(|tile| outlook.goal(tile)).transpose()?;
+            outlook.origin = until.unwrap_or(goal);
+            let (distances, halt) = on_ground!(&outlook.scene, |ground| searcher.field(
+                ground,
+                goal,
+                outlook.limit,
+                until
+            ));
+            Ok(Field {
+                sheets: outlook.floors.iter().map(|floor| floor.sheet.clone()).collect(),
+                distances,
+                halt,
+            })
         })
+        .map_err(swap_ends)
     }
 }

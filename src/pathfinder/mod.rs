@@ -1,5 +1,6 @@
 //! Questions about movement, answered on the spot.
 
+mod diagnostics;
 mod error;
 mod field;
 mod itinerary;
@@ -9,8 +10,9 @@ mod routing;
 mod search;
 mod survey;
 mod threat;
+mod trail;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, platform::time::Instant, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
@@ -19,6 +21,7 @@ use crate::{
     unit::Weapon,
 };
 
+pub use diagnostics::SearchDiagnosticsPlugin;
 pub use error::RouteError;
 pub use field::Field;
 pub use range::Range;
@@ -57,6 +60,7 @@ pub(crate) use survey::{Outlook, Survey};
 pub struct Pathfinder<'w, 's> {
     pub(crate) survey: Survey<'w, 's>,
     armed: Query<'w, 's, (Entity, &'static Weapon)>,
+    tally: Option<Res<'w, diagnostics::Tally>>,
     searcher: Local<'s, Searcher>,
 }
 
@@ -106,6 +110,34 @@ impl Pathfinder<'_, '_> {
     /// Whether any answer can have changed since this system last ran.
     pub fn is_changed(&self) -> bool {
         self.survey.changes.is_changed() || self.survey.alliances.is_changed()
+    }
+
+    /// Asks for the speed-up tables of a search's board and class now, and says whether there is
+    /// nothing more to wait for.
+    ///
+    /// No game needs this, since tables are built when they would pay. A loading screen or a
+    /// benchmark can call it each frame until it is true. See [`TableMemory`](crate::board::TableMemory).
+    pub fn warm_up<'a>(&self, search: impl Into<Search<'a>>) -> bool {
+        let outlook = self.survey.outlook(search.into());
+        outlook
+            .ok()
+            .and_then(|outlook| Some(outlook.tables()?.request(outlook.cell_count())))
+            .unwrap_or(true)
+    }
+
+    /// Runs a query that searches, and counts it.
+    fn run<T>(
+        &mut self,
+        search: Search,
+        query: impl FnOnce(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
+    ) -> Result<T, RouteError> {
+        let tally =
+            self.tally.as_ref().map(|tally| (tally, Instant::now(), self.searcher.claimed()));
+        let answer = query(&mut self.survey.outlook(search)?, &mut self.searcher);
+        if let Some((tally, began, claimed)) = tally {
+            tally.add(began, self.searcher.claimed() - claimed);
+        }
+        answer
     }
 
     /// How many tiles this system's searches have claimed so far: a measure of their work.

@@ -54,10 +54,11 @@ impl Pathfinder<'_, '_> {
     /// Every tile where the unit can stop this turn. Without [`MovementPoints`] or a
     /// [`Search::limit`], that is every tile that it can reach at all.
     pub fn range<'a>(&mut self, search: impl Into<Search<'a>>) -> Result<Range, RouteError> {
-        let outlook = self.survey.outlook(search.into())?;
-        let (stops, halt) =
-            outlook.stops(&mut self.searcher, |cell, cost| Some((outlook.place(cell), cost)));
-        Ok(Range { stops, index: OnceLock::new(), halt })
+        self.run(search.into(), |outlook, searcher| {
+            let (stops, halt) =
+                outlook.stops(searcher, |cell, cost| Some((outlook.place(cell), cost)));
+            Ok(Range { stops, index: OnceLock::new(), halt })
+        })
     }
 }
 

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use bevy::platform::collections::HashMap;
 
-use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search, search::Guidance};
+use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
     rules::{Manner, Others, on_ground},
-    search::{Budget, Cell, Cost, Halt, Purse, Searcher, Spending, Stride},
+    search::{Budget, Cell, Cost, Halt, Purse, Searcher},
 };
 
 impl Pathfinder<'_, '_> {
@@ -23,9 +23,10 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        let mut outlook = self.survey.outlook(search.into())?;
-        let goal = outlook.open_goal(goal.into())?;
-        Ok(outlook.route(&mut self.searcher, goal)?.0)
+        self.run(search.into(), |outlook, searcher| {
+            let goal = outlook.open_goal(goal.into())?;
+            Ok(outlook.route(searcher, goal)?.0)
+        })
     }
 
     /// The best route that visits each of `waypoints` in order, on one running budget. The last is
@@ -35,19 +36,20 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         waypoints: impl IntoIterator<Item: Into<Goal>>,
     ) -> Result<Route, RouteError> {
-        let mut outlook = self.survey.outlook(search.into())?;
-        let (origin, budget) = (outlook.origin, outlook.budget);
-        let mut cells = Vec::new();
-        for waypoint in waypoints {
-            let goal = outlook.open_goal(waypoint.into())?;
-            let (part, purse) = outlook.route(&mut self.searcher, goal)?;
-            cells.extend(part.steps().iter().filter_map(|step| outlook.cell(step.to)));
-            outlook.origin = goal;
-            outlook.budget =
-                budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
-        }
-        (outlook.origin, outlook.budget) = (origin, budget);
-        outlook.follow(cells)
+        self.run(search.into(), |outlook, searcher| {
+            let (origin, budget) = (outlook.origin, outlook.budget);
+            let mut cells = Vec::new();
+            for waypoint in waypoints {
+                let goal = outlook.open_goal(waypoint.into())?;
+                let (part, purse) = outlook.route(searcher, goal)?;
+                cells.extend(part.steps().iter().filter_map(|step| outlook.cell(step.to)));
+                outlook.origin = goal;
+                outlook.budget =
+                    budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
+            }
+            (outlook.origin, outlook.budget) = (origin, budget);
+            outlook.follow(cells)
+        })
     }
 
     /// The route to whichever of `goals` is reached soonest. Of equals, the first listed wins.
@@ -58,22 +60,24 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goals: impl IntoIterator<Item: Into<Goal>>,
     ) -> Result<Route, RouteError> {
-        let mut outlook = self.survey.outlook(search.into())?;
-        let goals: Vec<_> = goals.into_iter().map(|goal| outlook.open_goal(goal.into())).collect();
-        let first = *goals.first().ok_or(RouteError::CutOff)?;
-        let ranked =
-            goals.iter().enumerate().rev().filter_map(|(rank, goal)| Some((goal.ok()?, rank)));
-        let ranks: HashMap<_, _> = ranked.collect();
-        let (budget, limit) = outlook.clock(u32::MAX);
-        let nearest = on_ground!(&outlook.scene, |ground| {
-            let is_goal = |cell| ranks.is_empty() || ranks.contains_key(&cell);
-            let (stops, _) = self.searcher.reach(ground, budget, outlook.origin, limit, is_goal);
-            stops
-                .filter_map(|(cell, _)| Some((ranks.get(&cell)?, cell)))
-                .min_by_key(|&(rank, _)| rank)
-        });
-        let goal = nearest.map_or(first, |(_, cell)| Ok(cell))?;
-        Ok(outlook.route(&mut self.searcher, goal)?.0)
+        self.run(search.into(), |outlook, searcher| {
+            let goals: Vec<_> =
+                goals.into_iter().map(|goal| outlook.open_goal(goal.into())).collect();
+            let first = *goals.first().ok_or(RouteError::CutOff)?;
+            let ranked =
+                goals.iter().enumerate().rev().filter_map(|(rank, goal)| Some((goal.ok()?, rank)));
+            let ranks: HashMap<_, _> = ranked.collect();
+            let (budget, limit) = outlook.clock(u32::MAX);
+            let nearest = on_ground!(&outlook.scene, |ground| {
+                let is_goal = |cell| ranks.is_empty() || ranks.contains_key(&cell);
+                let (stops, _) = searcher.reach(ground, budget, outlook.origin, limit, is_goal);
+                stops
+                    .filter_map(|(cell, _)| Some((ranks.get(&cell)?, cell)))
+                    .min_by_key(|&(rank, _)| rank)
+            });
+            let goal = nearest.map_or(first, |(_, cell)| Ok(cell))?;
+            Ok(outlook.route(searcher, goal)?.0)
+        })
     }
 
     /// The route to `goal`, or failing that to the tile that is fewest steps from it over open
@@ -83,33 +87,32 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        let mut outlook = self.survey.outlook(search.into())?;
-        let goal = goal.into();
-        let error = match outlook
-            .open_goal(goal)
-            .and_then(|goal| outlook.route(&mut self.searcher, goal))
-        {
-            Ok((route, _)) => return Ok(route),
-            Err(error) => error,
-        };
-        let (floor, goal) = outlook.find(outlook.goal(goal)?);
-        let (budget, limit) = outlook.clock(u32::MAX);
-        let nearest = on_ground!(&outlook.scene, |ground| {
-            let (stops, _) = self.searcher.reach(ground, budget, outlook.origin, limit, |_| false);
-            stops.filter(|&(cell, _)| outlook.find(cell).0.board == floor.board).min_by_key(
-                |&(cell, purse)| {
-                    let here = outlook.find(cell).1;
-                    (
-                        floor.topology.distance(here, goal),
-                        purse.turn,
-                        Reverse(purse.left),
-                        floor.place(here).tile,
-                    )
-                },
-            )
-        });
-        let (route, _) = outlook.route(&mut self.searcher, nearest.ok_or(error)?.0)?;
-        Ok(route.fallen_short())
+        self.run(search.into(), |outlook, searcher| {
+            let goal = goal.into();
+            let error = match outlook.open_goal(goal).and_then(|goal| outlook.route(searcher, goal))
+            {
+                Ok((route, _)) => return Ok(route),
+                Err(error) => error,
+            };
+            let (floor, goal) = outlook.find(outlook.goal(goal)?);
+            let (budget, limit) = outlook.clock(u32::MAX);
+            let nearest = on_ground!(&outlook.scene, |ground| {
+                let (stops, _) = searcher.reach(ground, budget, outlook.origin, limit, |_| false);
+                stops.filter(|&(cell, _)| outlook.find(cell).0.board == floor.board).min_by_key(
+                    |&(cell, purse)| {
+                        let here = outlook.find(cell).1;
+                        (
+                            floor.topology.distance(here, goal),
+                            purse.turn,
+                            Reverse(purse.left),
+                            floor.place(here).tile,
+                        )
+                    },
+                )
+            });
+            let (route, _) = outlook.route(searcher, nearest.ok_or(error)?.0)?;
+            Ok(route.fallen_short())
+        })
     }
 
     /// The route through exactly these tiles, each a step from the one before, with its costs and
@@ -161,7 +164,9 @@ impl Pathfinder<'_, '_> {
 impl Outlook<'_> {
     /// The best route to a goal that the mover could stop on, and the purse on arrival.
     fn route(&mut self, searcher: &mut Searcher, goal: Cell) -> Result<(Route, Purse), RouteError> {
-        let (_, limit) = self.clock(u32::MAX);
+        let is_limited =
+            self.limit != Cost::UNLIMITED || self.turns.is_some() && self.budget.is_some();
+        let limit = if is_limited { self.clock(u32::MAX).1 } else { Cost::UNLIMITED };
         let best = match self.trail(searcher, goal, self.budget, limit) {
             Ok(trail) => self.schedule(trail, self.budget)?,
             Err(Halt::Limit) => return Err(RouteError::LimitReached),
@@ -171,29 +176,6 @@ impl Outlook<'_> {
             self.detour(searcher, goal, &best.0).unwrap_or(best)
         } else {
             best
-        })
-    }
-
-    fn trail<'s>(
-        &self,
-        searcher: &'s mut Searcher,
-        goal: Cell,
-        budget: Option<Budget>,
-        limit: Cost,
-    ) -> Result<&'s [Stride], Halt> {
-        // On credit, a step takes less time than its price.
-        let cap = match budget
-            .map_or((Spending::Strict, Cost::ZERO), |budget| (budget.spending, budget.full))
-        {
-            _ if self.guidance == Guidance::Plain => Cost::ZERO,
-            (Spending::Strict, _) => Cost::UNLIMITED,
-            (Spending::Overdraw, _) => Cost::ZERO,
-            (Spending::OneStep, full) => full,
-        };
-        let ends = [self.origin, goal];
-        on_ground!(&self.scene, |ground| match budget {
-            Some(budget) => searcher.journey(ground, budget, ends, limit, self.bound(goal, cap)),
-            None => searcher.route(ground, ends, limit, self.bound(self.origin, cap)),
         })
     }
 

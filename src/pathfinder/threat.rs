@@ -48,17 +48,17 @@ impl Pathfinder<'_, '_> {
         weapon: Weapon,
         target: impl Into<Goal>,
     ) -> Result<Vec<(Place, Cost)>, RouteError> {
-        let outlook = self.survey.outlook(search.into())?;
-        let (there, target) = outlook.find(outlook.goal(target.into())?);
-        let hits = |cell| {
-            let (floor, mut cells) = outlook.covered(cell);
-            floor.board == there.board
-                && cells.any(|cell| weapon.hits_at(floor.topology.distance(cell, target)))
-        };
-        let (stops, _) = outlook.stops(&mut self.searcher, |cell, cost| {
-            hits(cell).then(|| (outlook.place(cell), cost))
-        });
-        Ok(stops)
+        self.run(search.into(), |outlook, searcher| {
+            let (there, target) = outlook.find(outlook.goal(target.into())?);
+            let hits = |cell| {
+                let (floor, mut cells) = outlook.covered(cell);
+                floor.board == there.board
+                    && cells.any(|cell| weapon.hits_at(floor.topology.distance(cell, target)))
+            };
+            let (stops, _) = outlook
+                .stops(searcher, |cell, cost| hits(cell).then(|| (outlook.place(cell), cost)));
+            Ok(stops)
+        })
     }
 
     /// Every tile that a weapon hits from some tile of the range.
@@ -100,13 +100,14 @@ impl Pathfinder<'_, '_> {
         weapon: Weapon,
         places: &mut Vec<Place>,
     ) -> Result<(), RouteError> {
-        let outlook = self.survey.outlook(search)?;
-        let (stops, _) = outlook.stops(&mut self.searcher, |cell, _| Some(cell));
-        let mut first_sight = self.searcher.first_sight(outlook.cell_count());
-        outlook.for_each_hit(&stops, weapon, |cell| {
-            places.extend(first_sight(cell).then(|| outlook.place(cell)))
-        });
-        Ok(())
+        self.run(search, |outlook, searcher| {
+            let (stops, _) = outlook.stops(searcher, |cell, _| Some(cell));
+            let mut first_sight = searcher.first_sight(outlook.cell_count());
+            outlook.for_each_hit(&stops, weapon, |cell| {
+                places.extend(first_sight(cell).then(|| outlook.place(cell)))
+            });
+            Ok(())
+        })
     }
 }
 

@@ -61,7 +61,6 @@ impl AsRef<Self> for Sheet {
 #[derive(QueryData)]
 pub struct FloorRules {
     pub mirror: &'static Mirror,
-    diagonals: Option<&'static Diagonals>,
     fog: Option<&'static Fog>,
     charges_tile_left: Has<ChargeTileLeft>,
 }
@@ -100,7 +99,7 @@ impl<'a> Floor<'a> {
             grid,
             profile: grid.profile(class),
             edges: edges.get(&board),
-            slant: rules.diagonals.copied().unwrap_or_default().into(),
+            slant: grid.slant,
             charges_tile_left: rules.charges_tile_left,
             fog: viewer.zip(rules.fog.map(|fog| Square::new(class.cost(fog.0)).cost())),
         })
@@ -140,37 +139,5 @@ impl<'a> std::ops::Deref for Floors<'a> {
             Self::One(floor) => std::slice::from_ref(floor),
             Self::Linked(floors) => floors,
         }
-    }
-}
-
-/// [`Diagonals`], as numbers.
-#[derive(Clone, Copy)]
-pub struct Slant {
-    multiplier: Cost,
-    pub walls_allowed: u8,
-}
-
-impl From<Diagonals> for Slant {
-    fn from(diagonals: Diagonals) -> Self {
-        Self {
-            multiplier: match diagonals.cost {
-                DiagonalCost::One => Cost::new(1),
-                DiagonalCost::Sqrt2 => Cost(5770),
-                DiagonalCost::OneAndAHalf => Cost(Cost::SCALE * 3 / 2),
-            },
-            walls_allowed: match diagonals.corners {
-                CornerCutting::Never => 0,
-                CornerCutting::OneSide => 1,
-                CornerCutting::Always => 2,
-            },
-        }
-    }
-}
-
-impl Slant {
-    /// A diagonal's price, from a straight step's.
-    #[inline(always)]
-    pub fn price(self, straight: Cost) -> Cost {
-        Cost((straight.0 * self.multiplier.0 + Cost::SCALE / 2) / Cost::SCALE)
     }
 }

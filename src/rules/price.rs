@@ -138,17 +138,17 @@ impl<'a, const RULES: bool> Walker<'a, RULES> {
                 climb = Cost(climbing.cost_per_level.0.saturating_mul(rise.max(0) as u64));
             }
         }
-        if let Some(sides) = hop.sides {
-            let [left, right] = sides.map(
+        let cost = view
+            .floor
+            .slant
+            .step(
+                cost,
+                hop,
                 #[inline(always)]
-                |side| u8::from(self.terrain(view, side).is_none()),
-            );
-            if left + right > view.floor.slant.walls_allowed {
-                return Err(Obstacle::Terrain);
-            }
-            cost = view.floor.slant.price(cost);
-        }
-        Ok(cost + climb)
+                |side| self.terrain(view, side).is_none(),
+            )
+            .ok_or(Obstacle::Terrain)?;
+        Ok(if RULES { cost + climb } else { cost })
     }
 
     /// Adds what units, penalties and the game's own rules have to say.

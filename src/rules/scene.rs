@@ -6,7 +6,7 @@ use super::{
     Crowd, CustomRules, Floor, Floors, Obstacle, Sheet, Walker, barriers::Doors, crowd::Access,
 };
 use crate::{
-    board::Place,
+    board::{Place, Tables},
     search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Toll},
     unit::{Climbing, Footprint},
 };
@@ -102,14 +102,32 @@ impl<'a> Scene<'a> {
         let fog = home.fog.and_then(|(_, unknown)| unknown);
         let straight =
             [home.profile.costs.least(), road, fog].into_iter().flatten().min().unwrap_or_default();
-        // A portal or a seam can make any two tiles neighbours.
-        let has_shortcuts =
-            home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty());
-        let cap =
-            if has_shortcuts { Cost::ZERO } else { cap.min(self.custom.least_price(home.board)) };
+        let cap = if self.has_shortcuts() {
+            Cost::ZERO
+        } else {
+            cap.min(self.custom.least_price(home.board))
+        };
         let cheapest =
             Cheapest { straight: straight.min(cap), diagonal: home.slant.price(straight).min(cap) };
         GridBound::new(&home.topology, target, cheapest)
+    }
+
+    /// The home floor's tables, unless some rule here can make a step cheaper than its bare terrain.
+    pub fn tables(&self) -> Option<&Tables> {
+        let home = &self.floors[0];
+        let discounts = self.has_shortcuts()
+            || home.fog.is_some()
+            || home.charges_tile_left
+            || self.mover.footprint.is_big()
+            || self.mover.uses_roads && home.grid.palette.roads.least().is_some()
+            || self.custom.least_price(home.board) != Cost::UNLIMITED;
+        (!discounts).then_some(&home.profile.tables)
+    }
+
+    /// A portal or a seam can make any two tiles neighbours.
+    fn has_shortcuts(&self) -> bool {
+        let home = &self.floors[0];
+        home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty())
     }
 
     fn walker(&self) -> Walker<'_, true> {

@@ -8,6 +8,9 @@ use super::{Cell, Cost, Moves, Topology};
 ///
 /// A bound must be consistent: across one step it changes by no more than that step's price.
 pub trait Bound: Copy {
+    /// Whether it is ever above zero.
+    const STEERS: bool = true;
+
     fn at(&self, cell: Cell) -> Cost;
 }
 
@@ -16,6 +19,8 @@ pub trait Bound: Copy {
 pub struct NoBound;
 
 impl Bound for NoBound {
+    const STEERS: bool = false;
+
     #[inline]
     fn at(&self, _: Cell) -> Cost {
         Cost::ZERO

@@ -23,6 +23,11 @@ pub struct Frontier {
     free: u32,
 }
 
+#[derive(Clone, Copy)]
+pub struct Bucket {
+    pub key: Cost,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Entry {
     key: u64,
@@ -103,25 +108,35 @@ impl Frontier {
         self.free = std::mem::replace(&mut self.entries[index as usize], entry).next;
     }
 
-    /// Takes an entry with the least key.
+    /// The bucket with the least key.
     #[inline]
-    pub fn pop(&mut self) -> Option<(Cost, Cell)> {
-        let bucket = loop {
+    pub fn first(&mut self) -> Option<Bucket> {
+        loop {
             match self.levels[0].first() {
-                Some(bucket) => break bucket,
+                Some(index) => return Some(Bucket { key: Cost(self.now | index as u64) }),
                 None => self.advance()?,
             }
-        };
-        let index = self.levels[0].heads[bucket];
+        }
+    }
+
+    /// Takes a bucket's newest entry.
+    #[inline]
+    pub fn pop(&mut self, bucket: Bucket) -> Option<Cell> {
+        let bucket = bucket.key.0 as usize % BUCKETS;
+        let index = Some(self.levels[0].heads[bucket]).filter(|&index| index != END)?;
         let entry = &mut self.entries[index as usize];
         self.levels[0].cut(bucket, entry.next);
         entry.next = std::mem::replace(&mut self.free, index);
-        Some((Cost(entry.key), entry.cell))
+        Some(entry.cell)
     }
 
     #[inline]
     fn link(&mut self, key: u64, entry: u32) -> u32 {
-        let level = ((key ^ self.now) | 1).ilog2() / DIGIT_BITS;
+        let differing = key ^ self.now;
+        let level = match differing >> (2 * DIGIT_BITS) {
+            0 => u32::from(differing >= BUCKETS as u64),
+            _ => differing.ilog2() / DIGIT_BITS,
+        };
         let bucket = (key >> (level * DIGIT_BITS)) as usize % BUCKETS;
         self.levels[level as usize].link(bucket, entry)
     }

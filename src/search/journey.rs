@@ -71,6 +71,8 @@ impl<G: Ground, B> Journey<'_, G, B> {
 }
 
 impl<G: Ground, B: Bound> Medium for Journey<'_, G, B> {
+    const STEERS: bool = B::STEERS;
+
     #[inline(always)]
     fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap) {
         let (ground, budget) = (self.ground, self.budget);

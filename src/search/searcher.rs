@@ -1,8 +1,8 @@
 //! The queries, each a wave with its own origin, medium and stop.
 
 use super::{
-    Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Inward, Journey, Layovers, NoBound,
-    OnTime, Purse, Stride, Wave, descend,
+    Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound, OnTime,
+    Purse, Spread, Stride, Wave, descend,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -16,20 +16,20 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    /// The preferred cheapest route, with both its ends. The bound is on the way from the start.
+    /// Finds the preferred cheapest route. The bound is on the way from the start.
     pub fn route(
         &mut self,
         ground: &impl Ground,
         ends: [Cell; 2],
         limit: Cost,
         bound: impl Bound,
-    ) -> Result<&[Stride], Halt> {
+    ) -> Result<(), Halt> {
         let found = route(&mut self.inward, &mut self.trail, ground, ends, limit, bound);
         self.claimed += self.inward.claims.len();
-        found.map(|()| &self.trail[..])
+        found
     }
 
-    /// The preferred route of those that arrive soonest. The bound is on the way to the goal.
+    /// Finds the preferred route of those that arrive soonest. The bound is on the way to the goal.
     pub fn journey(
         &mut self,
         ground: &impl Ground,
@@ -37,7 +37,7 @@ impl Searcher {
         [start, goal]: [Cell; 2],
         limit: Cost,
         bound: impl Bound,
-    ) -> Result<&[Stride], Halt> {
+    ) -> Result<(), Halt> {
         let mut journey =
             set_out(&mut self.outward, &mut self.layovers, ground, budget, start, limit, bound);
         let halt = self.outward.spread_through_ties(&mut journey, limit, |cell| cell == goal);
@@ -54,7 +54,12 @@ impl Searcher {
             NoBound,
         )?;
         self.trail.iter_mut().for_each(|stride| stride.cell = self.layovers.tile(stride.cell));
-        Ok(&self.trail)
+        Ok(())
+    }
+
+    /// The route last found, with both its ends.
+    pub fn trail(&self) -> &[Stride] {
+        &self.trail
     }
 
     /// Spreads from `start` until the limit, or the time of the first target. It lists the cells
@@ -89,9 +94,11 @@ impl Searcher {
     ) -> (Distances, Halt) {
         self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
         // Tiles as far away as `until` can lie on its preferred route, if some steps are free.
-        let halt = self
-            .inward
-            .spread_through_ties(&mut Inward(ground, NoBound), limit, |cell| Some(cell) == until);
+        let halt = self.inward.spread_through_ties(
+            &mut Spread { ground, flow: Flow::Inward, bound: NoBound },
+            limit,
+            |cell| Some(cell) == until,
+        );
         self.claimed += self.inward.claims.len();
         (Distances::new(ground, &self.inward), halt)
     }
@@ -138,10 +145,13 @@ fn route(
 ) -> Result<(), Halt> {
     // From the goal, so that the walk from the start knows what lies beyond each step.
     wave.begin(ground.cell_count(), goal, Cost::ZERO);
-    let total = match wave.spread(&mut Inward(ground, bound), limit, |cell| cell == start) {
-        Halt::Reached(total) => total,
-        halt => return Err(halt),
-    };
+    let total =
+        match wave
+            .spread(&mut Spread { ground, flow: Flow::Inward, bound }, limit, |cell| cell == start)
+        {
+            Halt::Reached(total) => total,
+            halt => return Err(halt),
+        };
     let map = &mut wave.map;
     descend(
         [start, goal],

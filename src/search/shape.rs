@@ -24,14 +24,37 @@ pub enum Stagger {
     Odd,
 }
 
-impl Stagger {
+/// Takes tile coordinates to the lattice and back, as arithmetic with no branch on the shape.
+///
+/// It moves one axis by an amount that depends only on the other, so it is easy to undo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shear {
+    /// In half tiles, for each line of the other axis.
+    slope: IVec2,
+    start: IVec2,
+}
+
+impl Shear {
     #[inline]
-    fn shift(self, line: i32) -> i32 {
-        match self {
-            Self::Every => 0,
-            Self::Even => (line + 1) >> 1,
-            Self::Odd => line >> 1,
-        }
+    fn at(self, at: IVec2) -> IVec2 {
+        (ivec2(at.y, at.x) * self.slope + self.start) >> 1
+    }
+
+    #[inline]
+    pub fn point(self, tile: IVec2) -> IVec2 {
+        tile - self.at(tile)
+    }
+
+    #[inline]
+    pub fn tile(self, point: IVec2) -> IVec2 {
+        point + self.at(point)
+    }
+
+    /// Which of two sets of neighbours a tile has, which is always the first unless lines alternate.
+    #[inline]
+    pub fn parity(self, tile: impl FnOnce() -> IVec2) -> usize {
+        let odd = self.slope & 1;
+        if odd == IVec2::ZERO { 0 } else { (tile().dot(ivec2(odd.y, odd.x)) & 1) as usize }
     }
 }
 
@@ -55,25 +78,16 @@ impl Shape {
         matches!(self, Self::HexRows(_) | Self::HexColumns(_))
     }
 
-    #[inline]
-    pub fn point(self, tile: IVec2) -> IVec2 {
-        tile - self.shear(tile)
-    }
-
-    #[inline]
-    pub fn tile(self, point: IVec2) -> IVec2 {
-        point + self.shear(point)
-    }
-
-    /// Moves one axis by an amount that depends only on the other, so it is easy to undo.
-    #[inline]
-    fn shear(self, at: IVec2) -> IVec2 {
-        match self {
-            Self::Square | Self::Diamond => IVec2::ZERO,
-            Self::Staggered => ivec2(0, -at.x),
-            Self::HexRows(stagger) => ivec2(stagger.shift(at.y), 0),
-            Self::HexColumns(stagger) => ivec2(0, stagger.shift(at.x)),
-        }
+    pub fn shear(self) -> Shear {
+        let (axis, slope, start) = match self {
+            Self::Staggered => (IVec2::Y, -2, 0),
+            Self::HexRows(Stagger::Even) => (IVec2::X, 1, 1),
+            Self::HexRows(Stagger::Odd) => (IVec2::X, 1, 0),
+            Self::HexColumns(Stagger::Even) => (IVec2::Y, 1, 1),
+            Self::HexColumns(Stagger::Odd) => (IVec2::Y, 1, 0),
+            _ => (IVec2::ZERO, 0, 0),
+        };
+        Shear { slope: axis * slope, start: axis * start }
     }
 
     /// Whether a map of this shape can join up along each axis: every seam must match.

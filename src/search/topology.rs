@@ -2,7 +2,7 @@
 
 use bevy::math::{BVec2, IVec2, UVec2, Vec2, ivec2, uvec2};
 
-use super::Shape;
+use super::{Shape, shape::Shear};
 
 /// The margin of cells around a map, so that no step needs a bounds check. A staggered map's
 /// diagonal spans two rows.
@@ -107,6 +107,7 @@ struct Compass {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topology {
     shape: Shape,
+    shear: Shear,
     moves: Moves,
     size: UVec2,
     wraps: BVec2,
@@ -124,10 +125,10 @@ impl Topology {
         let stride = size.x + 2 * MARGIN.x;
         let mut offsets = shape.around();
         offsets.retain(|&offset| diagonals || !shape.is_diagonal(offset));
-        let count = offsets.len();
+        let (count, shear) = (offsets.len(), shape.shear());
         let compass = |tile: IVec2| {
             let shift = |offset| {
-                (shape.tile(shape.point(tile) + offset) - tile).dot(ivec2(1, stride as i32))
+                (shear.tile(shear.point(tile) + offset) - tile).dot(ivec2(1, stride as i32))
             };
             let link = |(direction, &offset): (u8, &IVec2)| Link {
                 direction: Direction(direction),
@@ -146,6 +147,7 @@ impl Topology {
         };
         Self {
             shape,
+            shear,
             moves: match count {
                 4 => Moves::Four,
                 6 => Moves::Six,
@@ -166,6 +168,10 @@ impl Topology {
     #[inline]
     pub fn moves(&self) -> Moves {
         self.moves
+    }
+
+    pub fn has_diagonals(&self) -> bool {
+        self.moves == Moves::Eight
     }
 
     pub fn size(&self) -> UVec2 {
@@ -199,7 +205,7 @@ impl Topology {
     /// A cell's place on the lattice.
     #[inline]
     pub fn point(&self, cell: Cell) -> IVec2 {
-        self.shape.point(self.tile(cell).as_ivec2())
+        self.shear.point(self.tile(cell).as_ivec2())
     }
 
     /// Every cell of the map.
@@ -210,12 +216,7 @@ impl Topology {
 
     #[inline]
     fn compass(&self, cell: Cell) -> &Compass {
-        let line = match self.shape {
-            Shape::HexRows(_) => self.tile(cell).y,
-            Shape::HexColumns(_) => self.tile(cell).x,
-            _ => 0,
-        };
-        &self.compasses[(line & 1) as usize]
+        &self.compasses[self.shear.parity(|| self.tile(cell).as_ivec2())]
     }
 
     /// The steps out of a cell, clockwise from north.
@@ -249,7 +250,7 @@ impl Topology {
     /// The cell at an offset on the lattice, unless it is off the map.
     #[inline]
     pub fn shifted(&self, cell: Cell, offset: IVec2) -> Option<Cell> {
-        let mut tile = self.shape.tile(self.point(cell) + offset);
+        let mut tile = self.shear.tile(self.point(cell) + offset);
         if self.wraps() {
             tile = IVec2::select(self.wraps, tile.rem_euclid(self.size.as_ivec2()), tile);
         }
@@ -260,11 +261,11 @@ impl Topology {
     pub fn offset(&self, from: Cell, to: Cell) -> IVec2 {
         let (from, to) = (self.point(from), self.tile(to).as_ivec2());
         if !self.wraps() {
-            return self.shape.point(to) - from;
+            return self.shear.point(to) - from;
         }
         let lap = IVec2::select(self.wraps, self.size.as_ivec2(), IVec2::ZERO);
         let laps = [0, 1, -1].into_iter().flat_map(|x| [0, 1, -1].map(|y| ivec2(x, y) * lap));
-        let offsets = laps.map(|laps| self.shape.point(to + laps) - from);
+        let offsets = laps.map(|laps| self.shear.point(to + laps) - from);
         offsets.min_by_key(|&offset| self.moves.distance(offset)).unwrap_or_default()
     }
 

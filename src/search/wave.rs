@@ -4,21 +4,30 @@ use super::{Arrival, Bound, Cell, Cost, Flow, Frontier, Ground, PathMap};
 
 /// What a wave spreads through.
 pub trait Medium {
+    /// Whether its bound is ever above zero.
+    const STEERS: bool;
+
     /// Offers the path map every arrival that follows from this one.
     fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap);
 
     fn bound(&self, cell: Cell) -> Cost;
 }
 
-/// Spreads cost from a goal, against the walker's steps.
-pub struct Inward<'a, G, B>(pub &'a G, pub B);
+/// Spreads plain cost over a ground.
+pub struct Spread<'a, G, B> {
+    pub ground: &'a G,
+    pub flow: Flow,
+    pub bound: B,
+}
 
-impl<G: Ground, B: Bound> Medium for Inward<'_, G, B> {
+impl<G: Ground, B: Bound> Medium for Spread<'_, G, B> {
+    const STEERS: bool = B::STEERS;
+
     #[inline(always)]
     fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap) {
-        self.0.edges(
+        self.ground.edges(
             cell,
-            Flow::Inward,
+            self.flow,
             arrival.direction(),
             #[inline(always)]
             |edge| {
@@ -29,7 +38,7 @@ impl<G: Ground, B: Bound> Medium for Inward<'_, G, B> {
 
     #[inline(always)]
     fn bound(&self, cell: Cell) -> Cost {
-        self.1.at(cell)
+        self.bound.at(cell)
     }
 }
 
@@ -66,9 +75,9 @@ impl Wave {
 
     /// Claims cells in order of cost plus bound. After [`Halt::Reached`] it can be resumed.
     #[inline(always)]
-    pub fn spread(
+    pub fn spread<M: Medium>(
         &mut self,
-        medium: &mut impl Medium,
+        medium: &mut M,
         limit: Cost,
         is_target: impl Fn(Cell) -> bool,
     ) -> Halt {
@@ -81,7 +90,7 @@ impl Wave {
             }
             self.queued = self.map.log().len();
 
-            let Some((_, cell)) = self.frontier.pop().filter(|&(key, _)| key <= limit) else {
+            let Some(bucket) = self.frontier.first().filter(|bucket| bucket.key <= limit) else {
                 let unclaimed = |&cell| self.map.claimed(cell).is_none();
                 return if self.map.log().iter().rev().any(unclaimed) {
                     Halt::Limit
@@ -89,11 +98,18 @@ impl Wave {
                     Halt::Exhausted
                 };
             };
-            if let Some(arrival) = self.map.claim(cell) {
+            // A steered wave follows its newest arrival. A plain one has no use for that, and empties
+            // the bucket first, so that the processor can overlap the work.
+            while let Some(cell) = self.frontier.pop(bucket) {
+                let Some(arrival) = self.map.claim(cell) else {
+                    continue;
+                };
                 self.claims.push(cell);
                 medium.expand(cell, arrival, &mut self.map);
                 if is_target(cell) {
                     return Halt::Reached(arrival.cost());
+                } else if M::STEERS {
+                    break;
                 }
             }
         }

@@ -3,6 +3,7 @@
 mod palette;
 mod profile;
 mod sync;
+mod tables;
 mod tiles;
 
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
 
-use super::{BoardError, MovementClass};
+use super::{BoardError, MovementClass, Slant};
 use crate::search::{Cell, Topology};
 use palette::{Palette, SpotId};
 use tiles::LayerTiles;
@@ -25,6 +26,7 @@ use tiles::LayerTiles;
 pub use palette::Spot;
 pub use profile::{Profile, Square};
 pub use sync::{Rebuilt, plugin};
+pub use tables::{TableMemory, Tables};
 
 /// How many cells a board's profiles may cover between them, at 4 bytes each.
 const MAX_PROFILE_CELLS: usize = 1 << 26;
@@ -55,6 +57,7 @@ pub struct Holder {
 
 pub struct Grid {
     pub topology: Arc<Topology>,
+    pub slant: Slant,
     pub palette: Palette,
     cells: Vec<SpotId>,
     layers: Vec<LayerTiles>,
@@ -64,7 +67,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn new(topology: Topology, empty: &Spot, layers: Vec<LayerTiles>) -> Self {
+    fn new(topology: Topology, slant: Slant, empty: &Spot, layers: Vec<LayerTiles>) -> Self {
         let mut palette = Palette::default();
         let area = topology.size().element_product() as usize;
         let margin = palette.add(&Spot::empty(None), topology.cell_count() - area);
@@ -73,6 +76,7 @@ impl Grid {
         topology.cells().for_each(|cell| cells[cell.index()] = inside);
         Self {
             topology: Arc::new(topology),
+            slant,
             palette,
             cells,
             layers,
@@ -115,12 +119,12 @@ impl Grid {
     }
 
     fn profiles_mut(&mut self) -> impl Iterator<Item = &mut Profile> {
-        // No query outlives its system, so nothing is copied here.
+        // A query lets go of its profiles before it returns, so each is ours alone.
         self.profiles
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner)
             .iter_mut()
-            .map(Arc::make_mut)
+            .filter_map(Arc::get_mut)
     }
 
     /// Says whether anything changed.
@@ -130,7 +134,8 @@ impl Grid {
         }
         let old = std::mem::replace(&mut self.cells[cell.index()], self.palette.add(spot, 1));
         self.palette.remove(old);
-        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot));
+        let (topology, slant) = (self.topology.clone(), self.slant);
+        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot, &topology, slant));
         true
     }
 

@@ -1,9 +1,12 @@
 //! The dense array that the search reads.
 
-use super::palette::{Census, Palette, Spot, SpotId};
+use super::{
+    palette::{Census, Palette, Spot, SpotId},
+    tables::{Bare, Tables},
+};
 use crate::{
-    board::{MovementClass, Terrain},
-    search::{Cell, Cost},
+    board::{MovementClass, Slant, Terrain},
+    search::{Cell, Cost, Topology},
 };
 
 /// A cell's cost and state in one word.
@@ -41,11 +44,11 @@ impl Square {
 }
 
 /// A board as one class finds it. Units that move alike share one.
-#[derive(Clone)]
 pub struct Profile {
     pub class: MovementClass,
     pub squares: Vec<Square>,
     pub costs: Census<Cost>,
+    pub tables: Tables,
 }
 
 impl Profile {
@@ -57,14 +60,28 @@ impl Profile {
             square
         };
         let by_spot: Vec<_> = palette.spots.iter().map(price).collect();
-        Self { class, squares: cells.iter().map(|id| by_spot[id.0 as usize]).collect(), costs }
+        Self {
+            class,
+            squares: cells.iter().map(|id| by_spot[id.0 as usize]).collect(),
+            costs,
+            tables: Tables::default(),
+        }
     }
 
-    pub(super) fn set_spot(&mut self, cell: Cell, spot: &Spot) {
-        let square = &mut self.squares[cell.index()];
-        self.costs.count(square.cost(), -1);
-        *square = Square::new(spot.cost(&self.class)).held(square.is_held());
-        self.costs.count(square.cost(), 1);
+    pub(super) fn set_spot(&mut self, cell: Cell, spot: &Spot, topology: &Topology, slant: Slant) {
+        let old = self.squares[cell.index()];
+        let new = Square::new(spot.cost(&self.class)).held(old.is_held());
+        if new != old {
+            self.squares[cell.index()] = new;
+            self.costs.count(old.cost(), -1);
+            self.costs.count(new.cost(), 1);
+            // A wall's word is higher than any cost's.
+            self.tables.note_edit(
+                &Bare { topology, squares: &self.squares, slant },
+                cell,
+                new.0 < old.0,
+            );
+        }
     }
 
     pub(super) fn set_held(&mut self, cell: Cell, held: bool) {

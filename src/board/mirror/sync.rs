@@ -10,7 +10,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Grid, Mirror, Spot, tiles::LayerTiles};
+use super::{Grid, Mirror, Spot, tables::tend_tables, tiles::LayerTiles};
 use crate::{
     MovementSystems,
     board::{geometry::shape, *},
@@ -35,8 +35,8 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
             .in_set(MovementSystems::Sync)
     };
     // A paused game has no ticks, but it still edits and previews.
-    let while_paused =
-        scans().run_if(crate::is_paused).after(TimeSystems).after(MessageUpdateSystems);
+    let each_frame =
+        (scans().run_if(crate::is_paused), tend_tables).chain().in_set(MovementSystems::Sync);
     app.add_observer(|tile: On<Insert, (Position, Contents)>, mut sync: Sync| {
         sync.place(tile.entity)
     })
@@ -46,7 +46,8 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     .add_observer(rebuild_on::<Remove, (BoardSettings, LayerSettings)>)
     .add_observer(rebuild_on::<Discard, LayerOf>)
     .add_systems(schedule, scans())
-    .add_systems(First, while_paused);
+    .init_resource::<TableMemory>()
+    .add_systems(First, each_frame.after(TimeSystems).after(MessageUpdateSystems));
 }
 
 /// A board's mirror has been made anew, with no units on it.
@@ -81,7 +82,7 @@ struct Map {
     entity: Entity,
     size: Option<&'static TilemapSize>,
     kind: Option<&'static TilemapType>,
-    diagonals: Has<Diagonals>,
+    diagonals: Option<&'static Diagonals>,
     wrap: Option<&'static Wrap>,
     empty: Option<&'static EmptyCells>,
     layers: Option<&'static Layers>,
@@ -95,7 +96,7 @@ impl MapItem<'_, '_> {
         if (wraps & !shape.can_wrap(size)).any() {
             return Err(BoardError::CannotWrap);
         }
-        Ok(Topology::new(shape, size, self.diagonals, wraps))
+        Ok(Topology::new(shape, size, self.diagonals.is_some(), wraps))
     }
 
     fn empty_spot(&self) -> Spot {
@@ -148,7 +149,12 @@ impl Source<'_, '_> {
         let layers = layers
             .map(|(map, offset)| LayerTiles::new(map, offset, topology.cell_count()))
             .collect();
-        let mut grid = Grid::new(topology, &map.empty_spot(), layers);
+        let mut grid = Grid::new(
+            topology,
+            map.diagonals.copied().unwrap_or_default().into(),
+            &map.empty_spot(),
+            layers,
+        );
         for tile in &self.tiles {
             let Some((layer, cell)) = locate(&grid, &tile) else {
                 continue;

@@ -1,0 +1,78 @@
+//! Runs one route search, with the best bound that is valid for it.
+
+use super::{Outlook, search::Guidance};
+use crate::{
+    board::Tables,
+    rules::on_ground,
+    search::{Bound, Budget, Cell, Cost, Flow, Halt, Searcher, Spending, Stride},
+};
+
+impl Outlook<'_> {
+    pub(super) fn trail<'s>(
+        &self,
+        searcher: &'s mut Searcher,
+        goal: Cell,
+        budget: Option<Budget>,
+        limit: Cost,
+    ) -> Result<&'s [Stride], Halt> {
+        // On credit, a step takes less time than its price.
+        let cap = match budget
+            .map_or((Spending::Strict, Cost::ZERO), |budget| (budget.spending, budget.full))
+        {
+            _ if self.guidance == Guidance::Plain => Cost::ZERO,
+            (Spending::Strict, _) => Cost::UNLIMITED,
+            (Spending::Overdraw, _) => Cost::ZERO,
+            (Spending::OneStep, full) => full,
+        };
+        let (flow, source, target) = match budget {
+            Some(_) => (Flow::Outward, self.origin, goal),
+            None => (Flow::Inward, goal, self.origin),
+        };
+        // Tables know nothing of a wall, which a unit can start in.
+        let tables = self
+            .tables()
+            .filter(|_| self.guidance == Guidance::Bounded && !self.starts_in_a_wall());
+        let landmarks = tables.and_then(Tables::ready);
+        let is_limited = limit != Cost::UNLIMITED;
+        if !is_limited && landmarks.is_some_and(|landmarks| !landmarks.may_join(self.origin, goal))
+        {
+            return Err(Halt::Exhausted);
+        }
+
+        let claimed = searcher.claimed();
+        let grid = self.bound(target, cap);
+        let sharper = landmarks.map(|landmarks| landmarks.bound(target, flow));
+        let found = match sharper
+            .filter(|bound| cap == Cost::UNLIMITED && bound.at(source) > grid.at(source))
+        {
+            Some(bound) => match self.search(searcher, goal, budget, limit, bound) {
+                // Whether a wave meets its limit before it runs dry depends on its bound, and no
+                // answer may depend on the tables.
+                Err(_) if is_limited => self.search(searcher, goal, budget, limit, grid),
+                found => found,
+            },
+            None => self.search(searcher, goal, budget, limit, grid),
+        };
+        tables.inspect(|tables| tables.note_work(searcher.claimed() - claimed));
+        found.map(|()| searcher.trail())
+    }
+
+    fn starts_in_a_wall(&self) -> bool {
+        self.floors[0].profile.squares[self.origin.index()].is_wall()
+    }
+
+    fn search(
+        &self,
+        searcher: &mut Searcher,
+        goal: Cell,
+        budget: Option<Budget>,
+        limit: Cost,
+        bound: impl Bound,
+    ) -> Result<(), Halt> {
+        let ends = [self.origin, goal];
+        on_ground!(&self.scene, |ground| match budget {
+            Some(budget) => searcher.journey(ground, budget, ends, limit, bound),
+            None => searcher.route(ground, ends, limit, bound),
+        })
+    }
+}
