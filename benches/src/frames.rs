@@ -14,7 +14,8 @@ use crate::{
 pub fn report(_: &Setup) {
     header(&[
         "map",
-        "idle, µs",
+        "Bevy alone, µs",
+        "idle",
         "danger zone of 100",
         "hover with overlays",
         "order, planned and begun",
@@ -27,6 +28,12 @@ pub fn report(_: &Setup) {
             .add_plugins(AssetPlugin::default())
             .init_asset::<Mesh>()
             .init_asset::<ColorMaterial>();
+        let mut bevy = App::new();
+        bevy.add_plugins((MinimalPlugins, AssetPlugin::default()))
+            .init_asset::<Mesh>()
+            .init_asset::<ColorMaterial>();
+        bevy.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1));
+        let alone = time(&[(); 200], |()| bevy.update()).0;
         let idle = time(&[(); 200], |()| ours.app.update()).0;
 
         // The same battle on each map: 100 enemies in one corner, and our unit among them.
@@ -65,7 +72,7 @@ pub fn report(_: &Setup) {
         let crowd =
             (side > 64).then(|| format!("{:.0}", walkers(&mut ours, &everywhere[1000..2000])));
         println!(
-            "| {} | {idle:.0} | {danger:.0} | {hover:.0} | {order:.0} | {} |",
+            "| {} | {alone:.0} | {idle:.0} | {danger:.0} | {hover:.0} | {order:.0} | {} |",
             map.name,
             crowd.unwrap_or("-".into())
         );

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_northstar::{
-    filter::NoCornerClipping,
+    filter::NoCornerCutting,
     grid::{Grid, GridSettingsBuilder},
     nav::Nav,
     pathfind::PathfindArgs,
@@ -91,7 +91,7 @@ impl Northstar {
         let mut northstar = match moves {
             Moves::Four => Self::Four(Grid::new(&settings.build())),
             Moves::Eight => {
-                Self::Eight(Grid::new(&settings.add_neighbor_filter(NoCornerClipping).build()))
+                Self::Eight(Grid::new(&settings.add_neighbor_filter(NoCornerCutting).build()))
             }
             Moves::Hex => return None,
         };

@@ -55,10 +55,13 @@ pub fn report_ranges(setup: &Setup) {
                     summary(reach(start).iter().map(|tile| tile.1))
                 );
             }
-            let our_time = time(&starts, |start| range(start, points).iter().len()).0;
+            let (our_time, our_sizes) = time(&starts, |start| range(start, points).iter().len());
             let their_time = time(&starts, |start| reach(start).len()).0;
-            let hexx = (moves == Moves::Hex)
-                .then(|| versus(time(&starts, |start| hexx_range(map, start, points)).0, our_time));
+            let hexx = (moves == Moves::Hex).then(|| {
+                let (their_time, sizes) = time(&starts, |start| hexx_range(map, start, points));
+                assert_eq!(sizes, our_sizes);
+                versus(their_time, our_time)
+            });
             println!(
                 "| {}, {} | {tiles} | {our_time:.2} | {} | {} |",
                 map.name,
@@ -70,7 +73,6 @@ pub fn report_ranges(setup: &Setup) {
     }
 }
 
-/// Its answer is not checked, as it is not exact: it settles tiles ring by ring.
 fn hexx_range(map: &Map, start: TilePos, points: u32) -> usize {
     let extra_cost = |hex: hexx::Hex| {
         let tile = TilePos::from_i32_pair(hex.x, hex.y + (hex.x + 1) / 2, &map.text.size())?;

@@ -9,7 +9,9 @@ pub fn time<I: Copy, T>(inputs: &[I], mut work: impl FnMut(I) -> T) -> (f64, Vec
     for pass in 1.. {
         let (took, answers) = once(|| inputs.iter().map(|&input| black_box(work(input))).collect());
         best = best.min(took);
-        if began.elapsed() > Duration::from_millis(if pass < 3 { 3000 } else { 200 }) {
+        if inputs.is_empty()
+            || began.elapsed() > Duration::from_millis(if pass < 3 { 3000 } else { 200 })
+        {
             return (best.as_secs_f64() * 1e6 / inputs.len() as f64, answers);
         }
     }

@@ -66,14 +66,12 @@ impl From<Diagonals> for Slant {
 }
 
 impl Slant {
-    /// What a step costs whose tile costs `straight`, unless it cuts a corner that it may not.
+    /// Whether a step cuts no corner that it may not.
     #[inline(always)]
-    pub fn step(self, straight: Cost, hop: Hop, is_wall: impl Fn(Cell) -> bool) -> Option<Cost> {
-        let Some([left, right]) = hop.sides else {
-            return Some(straight);
-        };
-        (u8::from(is_wall(left)) + u8::from(is_wall(right)) <= self.walls_allowed)
-            .then(|| self.price(straight))
+    pub fn allows(self, hop: Hop, is_wall: impl Fn(Cell) -> bool) -> bool {
+        hop.sides.is_none_or(|[left, right]| {
+            u8::from(is_wall(left)) + u8::from(is_wall(right)) <= self.walls_allowed
+        })
     }
 
     /// A diagonal's price, from a straight step's.

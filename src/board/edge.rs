@@ -76,7 +76,7 @@ pub struct EdgeEnd {
 #[derive(Default)]
 pub struct BoardEdges {
     pub barriers: HashMap<TilePos, Vec<EdgeEnd>>,
-    /// In the order of the tiles that they lead to, whatever order they were spawned in.
+    /// In the order of the tiles that they lead to, and then of their spawning.
     pub portals: HashMap<TilePos, Vec<EdgeEnd>>,
     /// The boards that portals lead to, with how many do.
     pub linked: Vec<(Entity, usize)>,

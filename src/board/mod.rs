@@ -34,10 +34,11 @@ pub use side::{Alliances, Side, Sides};
 pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 
 pub(crate) use changes::{Changes, Revision};
-pub(crate) use diagonals::Slant;
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
 pub(crate) use geometry::plane_inverse;
-pub(crate) use mirror::{Grid, Holder, Mirror, Profile, Rebuilt, Spot, Square, Tables};
+pub(crate) use mirror::{Grid, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables};
+
+use diagonals::Slant;
 
 #[cfg(doc)]
 use crate::prelude::*;

@@ -32,7 +32,7 @@ pub struct RoutePreview {
 #[non_exhaustive]
 pub struct RangePreview {
     /// Where it can stop.
-    pub range: Range,
+    pub range: MoveRange,
     /// What it can hit from there with its [`Weapon`], less the tiles of its own side's units.
     pub reach: Area,
 }

@@ -84,7 +84,8 @@ impl Charter<'_, '_> {
             under.any(|cell| floor.is_fogged(cell))
         });
         search.knowledge = Knowledge::Everything;
-        let truth = if enters_fog { self.survey.outlook(search)? } else { belief };
+        let has_fog = belief.floors.iter().any(|floor| floor.fog.is_some());
+        let truth = if has_fog { self.survey.outlook(search)? } else { belief };
 
         let (speed, manual, points) = self.units.get(unit).map_err(|_| RouteError::NotAUnit)?;
         let budget = truth.budget.unwrap_or(Budget::ENDLESS);
@@ -140,6 +141,7 @@ impl Charter<'_, '_> {
                 points: [points, points.map(|points| points.with_purse(purse))],
             },
             partner: None,
+            sealed: false,
             clock: if manual && order.timing == Timing::Walked {
                 Clock::Manual
             } else {
@@ -155,23 +157,23 @@ impl Charter<'_, '_> {
     /// What has closed a leg since the unit set off, if anything has.
     pub(super) fn closed(&self, unit: Entity, leg: &Leg) -> Option<Blocker> {
         let landing = leg.bounds.places[1];
-        let partner = leg.partner.map(|(partner, _)| partner);
-        let mut search = Search::unit(unit).with_points(None).ignoring(partner.as_slice());
-        (search.others, search.knowledge) = (Others::All, Knowledge::Everything);
+        let search =
+            Search::unit(unit).with_points(None).ignoring(leg.partner.as_slice()).all_knowing();
         let Ok(mut truth) = self.survey.outlook(search) else {
             return Some(Blocker::Terrain(landing));
         };
         if let Err(obstacle) = truth.check_stop(truth.origin) {
             return Some(obstacle.at(landing));
         }
-        truth.crowd.others = Others::Ignored;
         let mut from = leg.at;
         leg.steps.iter().find_map(|step| {
             let ends = truth.cell(std::mem::replace(&mut from, step.to)).zip(truth.cell(step.to));
+            let obstacle =
+                ends.map_or(Some(Obstacle::Terrain), |(from, to)| truth.step(from, to).err());
+            // Units on later tiles may have gone by then.
+            truth.crowd.others = Others::Ignored;
             // A unit that is in a portal comes out, whatever becomes of the portal.
-            let is_open = step.direction.is_none()
-                || ends.is_some_and(|(from, to)| truth.step(from, to).is_ok());
-            (!is_open).then_some(Blocker::Terrain(step.to))
+            obstacle.filter(|_| step.direction.is_some()).map(|obstacle| obstacle.at(step.to))
         })
     }
 

@@ -14,6 +14,7 @@ use crate::{
     board::Place,
     pathfinder::{Route, RouteError},
     rules::Others,
+    unit::OneTurnOrders,
 };
 
 /// How long a unit stands waiting for walkers to clear its way, before it looks for another.
@@ -42,14 +43,27 @@ pub(super) enum Action {
 pub(super) fn next_action(
     In((unit, time)): In<(Entity, Duration)>,
     mut legs: Query<(&mut Leg, Option<&Step>)>,
-    mut orders: Query<(&mut Order, Option<&mut Route>, Has<Paused>)>,
+    mut orders: Query<(&mut Order, Option<&mut Route>, Has<Paused>, Has<OneTurnOrders>)>,
     waiting: Query<(), With<AwaitingTurn>>,
     charter: Charter,
 ) -> Option<Action> {
+    let partner = legs.get(unit).ok().and_then(|(leg, _)| legs.get(leg.partner?).ok());
+    let partner_lands = partner
+        .filter(|(leg, _)| leg.partner == Some(unit))
+        .map(|(leg, step)| leg.steps.len() == 1 && step.is_some_and(|step| step.ends_within(time)));
     if let Ok((mut leg, step)) = legs.get_mut(unit) {
-        return Some(on_a_leg(unit, &mut leg, step, time, &charter));
+        // The game has taken the partner out of the swap, and it now blocks like any other unit.
+        if partner_lands.is_none() && !leg.sealed && leg.partner.take().is_some() {
+            leg.checked = None;
+        }
+        return Some(match on_a_leg(unit, &mut leg, step, time, &charter) {
+            Action::CompleteStep(..) if leg.steps.len() == 1 && partner_lands == Some(false) => {
+                Action::KeepStepping
+            }
+            action => action,
+        });
     }
-    let (mut order, route, paused) = orders.get_mut(unit).ok()?;
+    let (mut order, route, paused, one_turn) = orders.get_mut(unit).ok()?;
     if let Some(outcome) = order.outcome {
         return Some(Action::End(outcome));
     }
@@ -93,7 +107,7 @@ pub(super) fn next_action(
             order.checked = order.checked.filter(|_| order.obstacle.is_some());
             match review(unit, &mut order, &mut route, &charter) {
                 Some(action) => action,
-                None if ever => Action::AwaitTurn(None),
+                None if ever && !one_turn => Action::AwaitTurn(None),
                 None => Action::Surprised(route.steps().first()?.to),
             }
         }
@@ -110,6 +124,7 @@ fn on_a_leg(
 ) -> Action {
     let revision = charter.survey.changes.revision();
     if leg.checked.replace(revision) != Some(revision)
+        && !leg.sealed
         && step.is_none_or(|step| step.way == Way::Onward)
         && let Some(blocker) = charter.closed(unit, leg)
     {

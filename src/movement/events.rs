@@ -72,7 +72,7 @@ pub struct TileEntered {
 
 /// An order is over. Every [`MoveTo`] gets exactly one of these, during a tick.
 ///
-/// The unit is at rest, unless it was given another order. If it has been despawned, only global
+/// The unit is at rest, unless the game replaced or removed its order. If it has been despawned, only global
 /// observers hear this.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -8,7 +8,7 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 
 use super::{
-    Blocker, MoveOutcome, Order, Routing, Step, StepStarted, StepTurnedBack, TileEntered,
+    Blocker, MoveOutcome, Order, Step, StepStarted, StepTurnedBack, TileEntered,
     order::{Sequence, conclude, insert, remove},
     plan::replan,
     step::{Clock, Way},
@@ -29,8 +29,10 @@ pub struct Leg {
     /// The tile that the first of those starts from.
     pub(super) at: Place,
     pub(super) bounds: Bounds,
-    /// The other unit of a swap, which goes back if this one does.
-    pub(super) partner: Option<(Entity, Bounds)>,
+    /// The other unit of a swap. The two land together, or go back together.
+    pub(super) partner: Option<Entity>,
+    /// The partner has landed, so nothing can turn this unit back.
+    pub(super) sealed: bool,
     pub(super) clock: Clock,
     pub(super) sequence: Sequence,
     /// A shoved unit does not turn, and is not ambushed.
@@ -105,26 +107,25 @@ fn open(world: &mut World, unit: Entity, door: Entity) {
 pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
         let step = leg.steps.pop_front()?;
-        leg.at = step.to;
-        Some((step, leg.steps.is_empty()))
+        (leg.at, leg.checked) = (step.to, None);
+        Some((step, leg.steps.is_empty(), leg.partner))
     });
-    let Some((step, is_last)) = done else {
+    let Some((step, is_last, partner)) = done else {
         return drop_leg(world, unit);
     };
+    if let Some(mut leg) =
+        partner.filter(|_| is_last).and_then(|partner| world.get_mut::<Leg>(partner))
+    {
+        leg.sealed = true;
+    }
     if is_last {
         drop_leg(world, unit)
     } else {
         remove::<Step>(world, unit)
     }
     put(world, unit, step.to);
-    if let Some(Routing::Via(waypoints)) =
-        world.get_mut::<Order>(unit).map(|order| &mut order.into_inner().routing)
-    {
-        let reached = waypoints
-            .iter()
-            .take_while(|waypoint| waypoint.or_on(step.to.board) == step.to)
-            .count();
-        waypoints.drain(..reached);
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        order.reach(step.to);
     }
     world.trigger(TileEntered { entity: unit, at: step.to, cost: step.cost });
 }
@@ -148,14 +149,13 @@ pub(super) fn turn_back(world: &mut World, unit: Entity, blocker: Blocker) {
     };
     replan(world, unit, Some(blocker));
     retreat(world, unit, bounds);
-    let Some((partner, bounds)) = partner else {
-        return;
-    };
-    // It may have arrived already, on the tile that this unit is going back to.
-    let is_swapping =
-        world.get::<Leg>(partner).is_some_and(|leg| leg.bounds.places == bounds.places);
-    if is_swapping || world.get(partner) == Some(&OnTile(bounds.places[1].tile)) {
-        conclude(world, partner, MoveOutcome::SwapFailed);
+    if let Some(partner) = partner
+        && let Some(&Leg { bounds, partner: Some(its_partner), sequence, .. }) = world.get(partner)
+        && its_partner == unit
+    {
+        if world.get::<Order>(partner).is_some_and(|order| order.sequence == sequence) {
+            conclude(world, partner, MoveOutcome::SwapFailed);
+        }
         retreat(world, partner, bounds);
     }
 }
@@ -169,6 +169,9 @@ fn retreat(
         .get_mut::<Step>(unit)
         .filter(|step| step.from() == kept)
         .map(|mut step| step.turn_back());
+    if let Some(mut leg) = world.get_mut::<Leg>(unit) {
+        leg.partner = None;
+    }
     if walking_back.is_some() {
         if let Some(mut facing) = world.get_mut::<Facing>(unit) {
             facing.0 = -facing.0;
@@ -206,8 +209,9 @@ pub(super) fn ambush(world: &mut World, unit: Entity, lurkers: &[Entity]) {
         insert(world, unit, points.exhausted());
     }
     remove::<Provisional>(world, unit);
-    if let Some(mut order) = world.get_mut::<Order>(unit) {
+    if let Some(mut order) = world.get_mut::<Order>(unit).filter(|order| !order.routing.is_forced())
+    {
         order.outcome = None;
+        conclude(world, unit, MoveOutcome::Ambushed(first));
     }
-    conclude(world, unit, MoveOutcome::Ambushed(first));
 }

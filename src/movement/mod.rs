@@ -9,7 +9,8 @@
 //! ```
 //!
 //! An order that finds no route has only its [`MoveEnded`]. What an observer does counts at once: a
-//! [`CancelMove`] from [`TileEntered`] stops the unit on that tile, even in an instant move.
+//! [`CancelMove`] from [`TileEntered`] stops the unit there, or on the next tile where it can stop,
+//! even in an instant move.
 
 mod chart;
 mod decide;

@@ -8,6 +8,8 @@ use crate::prelude::*;
 
 /// Orders a unit to a tile. It replaces any order that the unit has, once the step under way is done.
 ///
+/// An order has one [`Routing`], so of the methods that choose one, the last called counts.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_ecs_tilemap::prelude::*;
@@ -79,7 +81,7 @@ impl MoveTo {
         Self { routing: Routing::Shove, ..self }
     }
 
-    /// Puts the unit on any tile of its board that it could stop on, at once and for nothing.
+    /// Puts the unit on any tile of its board that it could stop on, in no time and for nothing.
     pub fn teleport(self) -> Self {
         Self { routing: Routing::Teleport, timing: Timing::Instant, ..self }
     }

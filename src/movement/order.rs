@@ -8,9 +8,8 @@ use super::{
     AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Routing, Timing, leg::Leg,
 };
 use crate::{
-    board::Revision,
-    pathfinder::{Goal, Knowledge, Route, RouteError, Search},
-    rules::Others,
+    board::{Place, Revision},
+    pathfinder::{Goal, Route, RouteError, Search},
     search::Cost,
     unit::MovementPoints,
 };
@@ -54,7 +53,8 @@ pub struct Order {
     /// Until the unit sets off.
     pub(super) commitment: Option<Commitment>,
     pub(super) sequence: Sequence,
-    pub(super) started: bool,
+    /// The board that its first route started on, once it has had one.
+    pub(super) began_on: Option<Entity>,
     /// How the order will end, as soon as the unit is at rest.
     pub(super) outcome: Option<MoveOutcome>,
     /// What closed the last route, unless the unit has moved since.
@@ -77,12 +77,23 @@ impl Order {
 
     /// The search that this order's steps are judged by.
     pub(super) fn search<'a>(&self, unit: Entity) -> Search<'a> {
-        let mut search = Search::unit(unit);
-        if self.routing.is_forced() {
-            search = search.with_points(None);
-            (search.others, search.knowledge) = (Others::All, Knowledge::Everything);
+        let search = Search::unit(unit);
+        if self.routing.is_forced() { search.with_points(None).all_knowing() } else { search }
+    }
+
+    /// A goal or a waypoint, on the board where the order began unless it names its own.
+    pub(super) fn resolve(&self, goal: Goal) -> Goal {
+        Goal { board: goal.board.or(self.began_on), ..goal }
+    }
+
+    /// Strikes off the next waypoints, if the unit is on them.
+    pub(super) fn reach(&mut self, place: Place) {
+        let home = self.began_on.unwrap_or(place.board);
+        if let Routing::Via(waypoints) = &mut self.routing {
+            waypoints.drain(
+                ..waypoints.iter().take_while(|waypoint| waypoint.or_on(home) == place).count(),
+            );
         }
-        search
     }
 }
 
@@ -113,20 +124,26 @@ pub(super) fn give(
     if let Some(mut old) = unit.get_mut::<Order>() {
         old.outcome.get_or_insert(MoveOutcome::Replaced);
     }
-    unit.insert(Order {
-        goal,
-        routing,
-        timing,
-        commitment: Some(commitment),
-        waited: Duration::ZERO,
-        sequence,
-        started: false,
-        outcome: None,
-        obstacle: None,
-        closest: Cost::UNLIMITED,
-        setbacks: 0,
-        checked: None,
-    });
+    // A game can have put a route of its own there.
+    remove::<Route>(world, entity);
+    insert(
+        world,
+        entity,
+        Order {
+            goal,
+            routing,
+            timing,
+            commitment: Some(commitment),
+            waited: Duration::ZERO,
+            sequence,
+            began_on: None,
+            outcome: None,
+            obstacle: None,
+            closest: Cost::UNLIMITED,
+            setbacks: 0,
+            checked: None,
+        },
+    );
 }
 
 /// Ends a unit's order, or arranges to once it is at rest. The first outcome given stands.

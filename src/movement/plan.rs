@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     board::Revision,
-    pathfinder::{Pathfinder, Route, RouteError, Search},
+    pathfinder::{Goal, Pathfinder, Route, RouteError, Search},
     rules::Manner,
     search::Cost,
     unit::{MovementPoints, OneTurnOrders},
@@ -84,12 +84,15 @@ pub fn plan_routes(
 }
 
 fn find_route(paths: &mut Pathfinder, search: Search, order: &Order) -> Result<Route, RouteError> {
-    let goal = order.goal;
+    let goal = order.resolve(order.goal);
+    let to_goal = |tiles: &[Goal]| {
+        tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
+    };
     match &order.routing {
         Routing::Via(waypoints) if waypoints.is_empty() => paths.route(search, goal),
-        Routing::Via(waypoints) => paths.route_via(search, waypoints.iter().copied().chain([goal])),
+        Routing::Via(waypoints) => paths.route_via(search, to_goal(waypoints)),
         Routing::Nearest => paths.route_toward(search, goal),
-        Routing::Exactly(tiles) => paths.follow(search, tiles.iter().copied().chain([goal])),
+        Routing::Exactly(tiles) => paths.follow(search, to_goal(tiles)),
         Routing::Shove | Routing::Swap(_) => paths.follow(search, [goal]),
         Routing::Teleport => {
             let mut outlook = paths.survey.outlook(search)?;
@@ -114,7 +117,9 @@ pub(super) fn adopt(
         Ok(Plan { route, cost, checked }) => {
             let started = MoveStarted { entity: unit, goal: order.goal, cost };
             order.checked = Some(checked);
-            let first_route = !std::mem::replace(&mut order.started, true);
+            let first_route = order.began_on.is_none();
+            order.began_on.get_or_insert(route.start().board);
+            order.reach(route.start());
             insert(world, unit, route);
             if first_route {
                 world.trigger(started);
@@ -135,7 +140,9 @@ pub(super) fn replan(world: &mut World, unit: Entity, obstacle: Option<Blocker>)
         order.setbacks = if left < order.closest { 0 } else { order.setbacks + 1 };
         order.closest = order.closest.min(left);
     }
-    let gives_up = order.started && (!order.routing.reroutes() || order.setbacks > MAX_SETBACKS);
+    let gives_up = order.began_on.is_some()
+        && (!order.routing.reroutes() && order.routing != Routing::Teleport
+            || order.setbacks > MAX_SETBACKS);
     match obstacle {
         Some(blocker) if gives_up => conclude(world, unit, MoveOutcome::Blocked(blocker)),
         _ => remove::<Route>(world, unit),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{
-    MoveOutcome, MoveTo, Order, Routing,
+    MoveOutcome, MoveTo, Order, Paused, Routing,
     chart::{Charter, Snag},
     leg::{Leg, ambush, begin_leg},
     order::{conclude, give, remove},
@@ -42,21 +42,26 @@ pub(super) fn order_swap(swap: On<SwapPlaces>, units: Query<Footing>, mut comman
 pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
     let awaits = |unit, partner| {
         let order = world.get::<Order>(unit)?;
-        (order.routing == Routing::Swap(partner) && !order.started && order.outcome.is_none())
-            .then_some(order.sequence)
+        (order.routing == Routing::Swap(partner)
+            && order.began_on.is_none()
+            && order.outcome.is_none())
+        .then_some(order.sequence)
     };
     let sequences = match (awaits(a, b), awaits(b, a)) {
         (None, _) => return,
         (Some(first), Some(second)) if a != b => [first, second],
         _ => return conclude(world, a, MoveOutcome::SwapFailed),
     };
-    if units.iter().any(|&unit| world.get::<Leg>(unit).is_some()) {
+    if units
+        .iter()
+        .any(|&unit| world.get::<Leg>(unit).is_some() || world.get::<Paused>(unit).is_some())
+    {
         return;
     }
     match world.run_system_cached_with(chart, units) {
         Ok([Ok(mut first), Ok(mut second)]) => {
-            first.1.partner = Some((b, second.1.bounds));
-            second.1.partner = Some((a, first.1.bounds));
+            first.1.partner = Some(b);
+            second.1.partner = Some(a);
             let mut plans = Vec::new();
             for (unit, (mut plan, leg)) in units.into_iter().zip([first, second]) {
                 let steps = leg.steps.len();

@@ -1,10 +1,13 @@
 //! New turns, and orders that wait for one.
 
+use std::any::TypeId;
+
 use bevy::prelude::*;
 
 use crate::{
     board::Side,
-    unit::{MovementPoints, Provisional},
+    search::Cost,
+    unit::{MovementPoints, OnTile, Provisional},
 };
 
 pub fn plugin(app: &mut App) {
@@ -43,18 +46,24 @@ fn refill(refill: On<Refill>, points: Query<Option<&MovementPoints>>, mut comman
     }
 }
 
-fn refill_side(refill: On<RefillSide>, units: Query<(Entity, &Side)>, mut commands: Commands) {
-    for (entity, _) in units.iter().filter(|&(_, &side)| side == refill.0) {
-        commands.trigger(Refill { entity });
-    }
+fn refill_side(
+    refill: On<RefillSide>,
+    units: Query<(Entity, &Side, Option<&OnTile>)>,
+    mut commands: Commands,
+) {
+    // In an order that is the same on every run, since an observer can give orders.
+    let mut units: Vec<_> = units.iter().filter(|&(_, &side, _)| side == refill.0).collect();
+    units.sort_by_key(|&(.., tile)| tile.map(|tile| tile.0));
+    units.into_iter().for_each(|(entity, ..)| commands.trigger(Refill { entity }));
 }
 
 fn wake<E: EntityEvent>(
     change: On<E, MovementPoints>,
-    waiting: Query<(), With<AwaitingTurn>>,
+    waiting: Query<&MovementPoints, With<AwaitingTurn>>,
     mut commands: Commands,
 ) {
-    if waiting.contains(change.event_target()) {
-        commands.entity(change.event_target()).try_remove::<AwaitingTurn>();
+    let (unit, is_removed) = (change.event_target(), TypeId::of::<E>() == TypeId::of::<Remove>());
+    if waiting.get(unit).is_ok_and(|points| is_removed || points.left() > Cost::ZERO) {
+        commands.entity(unit).try_remove::<AwaitingTurn>();
     }
 }

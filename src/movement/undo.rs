@@ -4,23 +4,27 @@ use bevy::prelude::*;
 use thiserror::Error;
 
 use super::{
-    Commitment, MoveOutcome,
+    Commitment, MoveOutcome, Order,
     leg::{drop_leg, put},
     order::{conclude, insert, remove},
 };
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::Place,
-    pathfinder::{Knowledge, Search, Survey},
-    rules::Others,
+    board::{Crossing, Place},
+    pathfinder::{Search, Survey},
     unit::{Facing, MovementPoints, Provisional},
 };
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|commit: On<CommitMove>, mut commands: Commands| {
         let unit = commit.entity;
-        commands.queue(move |world: &mut World| remove::<Provisional>(world, unit));
+        commands.queue(move |world: &mut World| {
+            if let Some(mut order) = world.get_mut::<Order>(unit) {
+                order.commitment = None;
+            }
+            remove::<Provisional>(world, unit);
+        });
     })
     .add_observer(undo);
 }
@@ -79,8 +83,7 @@ fn undo(undo: On<UndoMove>, records: Query<&Provisional>, survey: Survey, mut co
     let Ok(record) = records.get(unit).cloned() else {
         return commands.trigger(UndoRefused { entity: unit, reason: UndoError::NothingToUndo });
     };
-    let mut search = Search::unit(unit).at(record.origin);
-    (search.others, search.knowledge) = (Others::All, Knowledge::Everything);
+    let search = Search::unit(unit).at(record.origin).all_knowing();
     if !survey.outlook(search).is_ok_and(|outlook| outlook.check_stop(outlook.origin).is_ok()) {
         return commands.trigger(UndoRefused { entity: unit, reason: UndoError::OriginClosed });
     }
@@ -91,6 +94,10 @@ fn undo(undo: On<UndoMove>, records: Query<&Provisional>, survey: Survey, mut co
         remove::<Provisional>(world, unit);
         insert(world, unit, record.facing);
         record.points.into_iter().for_each(|points| insert(world, unit, points));
-        record.doors.into_iter().for_each(|(door, closed)| insert(world, door, closed));
+        for (door, closed) in record.doors {
+            if world.get(door) == Some(&Crossing::OpenDoor) {
+                insert(world, door, closed);
+            }
+        }
     });
 }

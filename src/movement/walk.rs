@@ -85,6 +85,8 @@ fn walk(world: &mut World, unit: Entity, mut time: Duration) {
             Action::Replan(obstacle) => return replan(world, unit, obstacle),
             Action::End(outcome) => return conclude(world, unit, outcome),
         }
+        // What observers did must count for the next action.
+        world.flush();
     }
 }
 

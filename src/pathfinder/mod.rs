@@ -24,7 +24,7 @@ use crate::{
 pub use diagnostics::SearchDiagnosticsPlugin;
 pub use error::RouteError;
 pub use field::Field;
-pub use range::Range;
+pub use range::MoveRange;
 pub use route::{Goal, Route, RouteStep};
 pub use search::Search;
 pub use threat::Area;
@@ -119,10 +119,7 @@ impl Pathfinder<'_, '_> {
     /// benchmark can call it each frame until it is true. See [`TableMemory`](crate::board::TableMemory).
     pub fn warm_up<'a>(&self, search: impl Into<Search<'a>>) -> bool {
         let outlook = self.survey.outlook(search.into());
-        outlook
-            .ok()
-            .and_then(|outlook| Some(outlook.tables()?.request(outlook.cell_count())))
-            .unwrap_or(true)
+        outlook.ok().and_then(|outlook| Some(outlook.tables()?.request())).unwrap_or(true)
     }
 
     /// Runs a query that searches, and counts it.

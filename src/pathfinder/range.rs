@@ -8,19 +8,19 @@ use crate::prelude::*;
 use crate::{
     board::Place,
     rules::on_ground,
-    search::{Cell, Cost, Halt, Searcher},
+    search::{Budget, Cell, Cost, Halt, Searcher},
 };
 
 /// The tiles where a unit can stop, its own included, each with the least that it is charged.
 #[derive(Clone, Debug)]
-pub struct Range {
+pub struct MoveRange {
     stops: Vec<(Place, Cost)>,
     /// Made by the first look-up, since many callers only iterate.
     index: OnceLock<HashMap<Place, Cost>>,
     halt: Halt,
 }
 
-impl Range {
+impl MoveRange {
     /// What it costs to reach a tile, if it is in the range. For a tile of a later turn, points left
     /// unspent before then count too.
     pub fn cost(&self, tile: impl Into<Goal>) -> Option<Cost> {
@@ -44,7 +44,7 @@ impl Range {
     }
 }
 
-impl PartialEq for Range {
+impl PartialEq for MoveRange {
     fn eq(&self, other: &Self) -> bool {
         self.stops == other.stops && self.halt == other.halt
     }
@@ -53,28 +53,41 @@ impl PartialEq for Range {
 impl Pathfinder<'_, '_> {
     /// Every tile where the unit can stop this turn. Without [`MovementPoints`] or a
     /// [`Search::limit`], that is every tile that it can reach at all.
-    pub fn range<'a>(&mut self, search: impl Into<Search<'a>>) -> Result<Range, RouteError> {
+    pub fn range<'a>(&mut self, search: impl Into<Search<'a>>) -> Result<MoveRange, RouteError> {
         self.run(search.into(), |outlook, searcher| {
-            let (stops, halt) =
-                outlook.stops(searcher, |cell, cost| Some((outlook.place(cell), cost)));
-            Ok(Range { stops, index: OnceLock::new(), halt })
+            let (stops, halt) = outlook.stops(searcher);
+            let stops = stops.map(|(cell, cost)| (outlook.place(cell), cost)).collect();
+            Ok(MoveRange { stops, index: OnceLock::new(), halt })
         })
     }
 }
 
 impl Outlook<'_> {
-    /// Lists something for each cell of the range, given its cost.
-    pub(super) fn stops<T>(
+    /// Each cell of the range, with its cost.
+    pub(super) fn stops<'s>(
+        &self,
+        searcher: &'s mut Searcher,
+    ) -> (impl Iterator<Item = (Cell, Cost)> + use<'s>, Halt) {
+        let (budget, halt) = self.spread(searcher, 1, |_| false);
+        (searcher.stops().map(move |(cell, time)| (cell, budget.spent(budget.purse(time)))), halt)
+    }
+
+    /// Spreads from the origin for so many turns, unless the search says how many.
+    pub(super) fn spread(
         &self,
         searcher: &mut Searcher,
-        item: impl Fn(Cell, Cost) -> Option<T>,
-    ) -> (Vec<T>, Halt) {
-        let (budget, limit) = self.clock(1);
-        on_ground!(&self.scene, |ground| {
-            let (stops, halt) = searcher.reach(ground, budget, self.origin, limit, |_| false);
-            let mut items = Vec::with_capacity(stops.size_hint().1.unwrap_or_default());
-            items.extend(stops.filter_map(|(cell, purse)| item(cell, budget.spent(purse))));
-            (items, halt)
-        })
+        turns: u32,
+        is_target: impl Fn(Cell) -> bool,
+    ) -> (Budget, Halt) {
+        let (budget, limit) = self.clock(turns);
+        (
+            budget,
+            on_ground!(&self.scene, |ground| searcher.reach(
+                ground,
+                (budget, self.origin),
+                limit,
+                is_target
+            )),
+        )
     }
 }

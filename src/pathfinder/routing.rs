@@ -1,14 +1,12 @@
 //! Queries that give a route.
 
-use std::cmp::Reverse;
-
 use bevy::platform::collections::HashMap;
 
 use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    rules::{Manner, Others, on_ground},
+    rules::{Manner, Others},
     search::{Budget, Cell, Cost, Halt, Purse, Searcher},
 };
 
@@ -67,14 +65,12 @@ impl Pathfinder<'_, '_> {
             let ranked =
                 goals.iter().enumerate().rev().filter_map(|(rank, goal)| Some((goal.ok()?, rank)));
             let ranks: HashMap<_, _> = ranked.collect();
-            let (budget, limit) = outlook.clock(u32::MAX);
-            let nearest = on_ground!(&outlook.scene, |ground| {
-                let is_goal = |cell| ranks.is_empty() || ranks.contains_key(&cell);
-                let (stops, _) = searcher.reach(ground, budget, outlook.origin, limit, is_goal);
-                stops
-                    .filter_map(|(cell, _)| Some((ranks.get(&cell)?, cell)))
-                    .min_by_key(|&(rank, _)| rank)
-            });
+            outlook
+                .spread(searcher, u32::MAX, |cell| ranks.is_empty() || ranks.contains_key(&cell));
+            let nearest = searcher
+                .stops()
+                .filter_map(|(cell, _)| Some((ranks.get(&cell)?, cell)))
+                .min_by_key(|&(rank, _)| rank);
             let goal = nearest.map_or(first, |(_, cell)| Ok(cell))?;
             Ok(outlook.route(searcher, goal)?.0)
         })
@@ -95,20 +91,12 @@ impl Pathfinder<'_, '_> {
                 Err(error) => error,
             };
             let (floor, goal) = outlook.find(outlook.goal(goal)?);
-            let (budget, limit) = outlook.clock(u32::MAX);
-            let nearest = on_ground!(&outlook.scene, |ground| {
-                let (stops, _) = searcher.reach(ground, budget, outlook.origin, limit, |_| false);
-                stops.filter(|&(cell, _)| outlook.find(cell).0.board == floor.board).min_by_key(
-                    |&(cell, purse)| {
-                        let here = outlook.find(cell).1;
-                        (
-                            floor.topology.distance(here, goal),
-                            purse.turn,
-                            Reverse(purse.left),
-                            floor.place(here).tile,
-                        )
-                    },
-                )
+            outlook.spread(searcher, u32::MAX, |_| false);
+            let on_its_floor =
+                searcher.stops().filter(|&(cell, _)| outlook.find(cell).0.board == floor.board);
+            let nearest = on_its_floor.min_by_key(|&(cell, time)| {
+                let here = outlook.find(cell).1;
+                (floor.topology.distance(here, goal), time, floor.place(here).tile)
             });
             let (route, _) = outlook.route(searcher, nearest.ok_or(error)?.0)?;
             Ok(route.fallen_short())

@@ -125,6 +125,11 @@ impl<'a> Search<'a> {
         Self { knowledge: Knowledge::Of(side), ..self }
     }
 
+    /// With no fog and no unit hidden.
+    pub(crate) fn all_knowing(self) -> Self {
+        Self { others: Others::All, knowledge: Knowledge::Everything, ..self }
+    }
+
     /// With no lower bound to steer the wave. A route is the same, and slower to find.
     pub fn plain_wave(self) -> Self {
         Self { guidance: Guidance::Plain, ..self }

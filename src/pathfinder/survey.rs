@@ -192,7 +192,7 @@ impl Outlook<'_> {
                 let last_turn = self.turns.unwrap_or(default_turns).saturating_sub(1);
                 (budget, budget.end_of(last_turn).min(budget.after_spending(self.limit)))
             }
-            None => (Budget::ENDLESS, self.limit),
+            None => (Budget::ENDLESS, self.limit.min(Budget::ENDLESS.end_of(0))),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Goal, Outlook, Pathfinder, RouteError, Search};
 use crate::prelude::*;
 use crate::{
     board::{Place, Side},
-    search::{Cell, Cost},
+    search::{Cell, Cost, Ground},
     unit::Weapon,
 };
 
@@ -25,7 +25,7 @@ impl Area {
         self.0.binary_search_by_key(&Self::key(&place), Self::key).is_ok()
     }
 
-    /// Each tile, board by board and row by row.
+    /// Each tile, row by row. The order of boards is not defined.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Place> {
         self.0.iter().copied()
     }
@@ -55,9 +55,8 @@ impl Pathfinder<'_, '_> {
                 floor.board == there.board
                     && cells.any(|cell| weapon.hits_at(floor.topology.distance(cell, target)))
             };
-            let (stops, _) = outlook
-                .stops(searcher, |cell, cost| hits(cell).then(|| (outlook.place(cell), cost)));
-            Ok(stops)
+            let stops = outlook.stops(searcher).0.filter(|&(cell, _)| hits(cell));
+            Ok(stops.map(|(cell, cost)| (outlook.place(cell), cost)).collect())
         })
     }
 
@@ -101,7 +100,7 @@ impl Pathfinder<'_, '_> {
         places: &mut Vec<Place>,
     ) -> Result<(), RouteError> {
         self.run(search, |outlook, searcher| {
-            let (stops, _) = outlook.stops(searcher, |cell, _| Some(cell));
+            let stops: Vec<_> = outlook.stops(searcher).0.map(|(cell, _)| cell).collect();
             let mut first_sight = searcher.first_sight(outlook.cell_count());
             outlook.for_each_hit(&stops, weapon, |cell| {
                 places.extend(first_sight(cell).then(|| outlook.place(cell)))

@@ -28,7 +28,6 @@ impl Outlook<'_> {
             Some(_) => (Flow::Outward, self.origin, goal),
             None => (Flow::Inward, goal, self.origin),
         };
-        // Tables know nothing of a wall, which a unit can start in.
         let tables = self
             .tables()
             .filter(|_| self.guidance == Guidance::Bounded && !self.starts_in_a_wall());
@@ -41,7 +40,8 @@ impl Outlook<'_> {
 
         let claimed = searcher.claimed();
         let grid = self.bound(target, cap);
-        let sharper = landmarks.map(|landmarks| landmarks.bound(target, flow));
+        let sharper = landmarks
+            .map(|landmarks| landmarks.bound(&self.floors[0].topology, [self.origin, goal], flow));
         let found = match sharper
             .filter(|bound| cap == Cost::UNLIMITED && bound.at(source) > grid.at(source))
         {
@@ -55,10 +55,6 @@ impl Outlook<'_> {
         };
         tables.inspect(|tables| tables.note_work(searcher.claimed() - claimed));
         found.map(|()| searcher.trail())
-    }
-
-    fn starts_in_a_wall(&self) -> bool {
-        self.floors[0].profile.squares[self.origin.index()].is_wall()
     }
 
     fn search(

@@ -45,6 +45,7 @@ impl Floor<'_> {
     }
 
     /// The same step, as taken by another tile of a big unit. Off the map, it leads into a wall.
+    #[inline(always)]
     pub fn shifted(&self, hop: Hop, offset: IVec2) -> Hop {
         if offset == IVec2::ZERO {
             return hop;

@@ -102,7 +102,8 @@ impl Crowd<'_> {
 
     fn sees(&self, unit: &PresenceItem) -> bool {
         let seen_by = |side| unit.is_seen_by(side, self.alliances);
-        self.others == Others::All || seen_by(self.side) && seen_by(self.viewer.or(self.side))
+        self.others == Others::All
+            || seen_by(self.side.or(self.viewer)) && seen_by(self.viewer.or(self.side))
     }
 
     #[cold]

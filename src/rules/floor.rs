@@ -21,6 +21,9 @@ impl Sheet {
     /// The sheet that has a cell, and the cell's number on its own board.
     #[inline]
     pub fn find<S: AsRef<Self>>(sheets: &[S], cell: Cell) -> (&S, Cell) {
+        if let [only] = sheets {
+            return (only, cell);
+        }
         let sheet = &sheets[sheets.partition_point(|sheet| sheet.as_ref().first <= cell.0) - 1];
         (sheet, Cell(cell.0 - sheet.as_ref().first))
     }
@@ -72,7 +75,6 @@ pub struct Floor<'a> {
     pub grid: &'a Grid,
     pub profile: Arc<Profile>,
     pub edges: Option<&'a BoardEdges>,
-    pub slant: Slant,
     pub charges_tile_left: bool,
     /// The side whose knowledge counts, and what it takes an unknown tile to cost.
     pub fog: Option<(Side, Option<Cost>)>,
@@ -99,7 +101,7 @@ impl<'a> Floor<'a> {
             grid,
             profile: grid.profile(class),
             edges: edges.get(&board),
-            slant: grid.slant,
+
             charges_tile_left: rules.charges_tile_left,
             fog: viewer.zip(rules.fog.map(|fog| Square::new(class.cost(fog.0)).cost())),
         })
@@ -117,7 +119,17 @@ impl<'a> Floor<'a> {
         self.fog.is_some() && self.known(cell).is_none()
     }
 
+    /// What the mover's class pays for a cell, as far as its side knows.
+    #[inline(always)]
+    pub fn terrain(&self, cell: Cell) -> Option<Cost> {
+        match self.fog {
+            Some((_, unknown)) if self.is_fogged(cell) => unknown,
+            _ => self.profile.squares[cell.index()].cost(),
+        }
+    }
+
     /// Each portal at a cell.
+    #[inline]
     pub fn portals(&self, cell: Cell) -> &'a [EdgeEnd] {
         let portals = self.edges.filter(|_| !self.is_fogged(cell)).map(|edges| &edges.portals);
         portals.and_then(|portals| portals.get(&self.place(cell).tile)).map_or(&[], |ends| ends)

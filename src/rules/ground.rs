@@ -1,89 +1,88 @@
 //! Shows the search the steps that the rules allow.
 
-use super::{
-    Sheet, Walker,
-    crowd::Access,
-    price::{Site, View},
-};
+use super::{Floor, Obstacle, Scene, Sheet, crowd::Access, price::Site};
 use crate::{
-    board::Crossing,
+    board::{Crossing, Occupants},
     search::{Cell, Cost, Direction, Edge, Flow, Ground},
 };
 
-/// Runs an expression on the quickest [`Walker`] that is right for a scene.
+/// Runs an expression on a scene or, where that is the same and quicker, on its bare terrain.
 macro_rules! on_ground {
-    ($scene:expr, |$ground:ident| $body:expr) => {
-        if $scene.has_rules() {
-            let $ground = &$crate::rules::Walker::<true>::new($scene);
+    ($scene:expr, |$ground:ident| $body:expr) => {{
+        let scene: &$crate::rules::Scene = $scene;
+        if scene.has_rules() {
+            let $ground = scene;
             $body
         } else {
-            let $ground = &$crate::rules::Walker::<false>::new($scene);
+            let $ground = &scene.floors[0].profile.bare(scene);
             $body
         }
-    };
+    }};
 }
 pub(crate) use on_ground;
 
-impl<'a, const RULES: bool> Walker<'a, RULES> {
+impl Occupants for &Scene<'_> {
+    #[cold]
+    fn price(&self, cell: Cell, cost: Cost) -> Option<Cost> {
+        self.among_units((&self.floors[0], cell), cost).ok()
+    }
+
+    #[cold]
+    fn allow_stop(&self, cell: Cell) -> bool {
+        self.may_stop(cell)
+    }
+}
+
+impl<'a> Scene<'a> {
     /// The far end and the cost of each portal that leads out of a cell, or into it.
-    pub fn portals(
+    pub(super) fn portals(
         &self,
-        (view, cell): Site<'a>,
+        (floor, cell): Site,
         flow: Flow,
-    ) -> impl Iterator<Item = (Site<'a>, Cost)> {
-        view.floor.portals(cell).iter().filter_map(move |end| {
+    ) -> impl Iterator<Item = ((&Floor<'a>, Cell), Cost)> {
+        floor.portals(cell).iter().filter_map(move |end| {
             let cost = match end.crossing {
                 Crossing::Portal(cost) => cost,
                 Crossing::OneWayPortal(cost) if end.is_first == (flow == Flow::Outward) => cost,
                 _ => return None,
             };
-            let floor = self.scene.floors.iter().find(|floor| floor.board == end.other.board)?;
+            let floor = self.floor(end.other.board)?;
             let far = floor.grid.cell(end.other.tile).filter(|&far| !floor.is_fogged(far))?;
-            Some(((View::from(floor), far), cost))
+            Some(((floor, far), cost))
         })
     }
 
-    /// A wave from the goal leaves walls out, except under the walker, who may walk out of one.
-    #[inline(always)]
-    fn may_come_from(&self, (view, cell): Site<'a>) -> bool {
-        self.terrain(view, cell).is_some() || view.floor.global(cell) == self.scene.origin
+    /// A wave from the goal leaves walls out, except under the mover, who may walk out of one.
+    #[inline]
+    fn may_come_from(&self, (floor, cell): Site) -> bool {
+        floor.terrain(cell).is_some() || floor.global(cell) == self.origin
     }
 }
 
-impl<const RULES: bool> Ground for Walker<'_, RULES> {
+/// With rules, a price can depend on where the step began, so no neighbour is ever skipped.
+impl Ground for Scene<'_> {
     fn cell_count(&self) -> usize {
-        self.scene.cell_count()
+        self.floors.iter().map(|floor| floor.topology.cell_count()).sum()
     }
 
-    #[inline(always)]
-    fn edges(
-        &self,
-        cell: Cell,
-        flow: Flow,
-        arrival: Option<Direction>,
-        mut visit: impl FnMut(Edge),
-    ) {
-        let here @ (view, cell) = self.site(cell);
-        // With rules, a price can depend on where the step began, so no neighbour can be skipped.
-        for link in view.topology.ahead(cell, arrival.filter(|_| !RULES)) {
-            let mut hop = link.hop(cell);
-            if RULES && view.topology.wraps() {
-                hop = hop.map(|cell| view.topology.wrap(cell));
+    #[inline]
+    fn edges(&self, cell: Cell, flow: Flow, _: Option<Direction>, mut visit: impl FnMut(Edge)) {
+        let here @ (floor, cell) = self.find(cell);
+        let mut step = |(floor, cell): Site, direction, toll: Result<_, Obstacle>| {
+            if let Ok(toll) = toll {
+                visit(Edge { cell: floor.global(cell), direction, toll });
             }
+        };
+        for link in floor.topology.steps(cell) {
+            let hop = floor.topology.wrapped(link.hop(cell));
             let toll = match flow {
-                Flow::Outward => self.toll(view, hop),
-                Flow::Inward if self.may_come_from((view, hop.to)) => {
-                    self.toll(view, hop.reversed())
+                Flow::Outward => self.toll(floor, hop),
+                Flow::Inward if self.may_come_from((floor, hop.to)) => {
+                    self.toll(floor, hop.reversed())
                 }
                 Flow::Inward => continue,
             };
-            if let Ok(toll) = toll {
-                let cell = if RULES { view.floor.global(hop.to) } else { hop.to };
-                visit(Edge { cell, direction: Some(link.direction), toll });
-            }
-        }
-        if !RULES || view.floor.edges.is_none() {
-            return;
+            step((floor, hop.to), Some(link.direction), toll);
         }
         for (far, cost) in self.portals(here, flow) {
             let toll = match flow {
@@ -91,18 +90,16 @@ impl<const RULES: bool> Ground for Walker<'_, RULES> {
                 Flow::Inward if self.may_come_from(far) => self.portal_toll(far, here, cost),
                 Flow::Inward => continue,
             };
-            if let Ok(toll) = toll {
-                visit(Edge { cell: far.0.floor.global(far.1), direction: None, toll });
-            }
+            step(far, None, toll);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn may_stop(&self, cell: Cell) -> bool {
-        self.access(self.site(cell)) == Access::Free
+        self.access(self.find(cell)) == Access::Free
     }
 
     fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
-        Sheet::directness(&self.scene.floors, from, direction, goal)
+        Sheet::directness(&self.floors, from, direction, goal)
     }
 }

@@ -16,5 +16,5 @@ pub(crate) use crowd::{Crowd, Others, Presence};
 pub(crate) use custom::CustomRules;
 pub(crate) use floor::{Floor, FloorRules, Floors, Sheet};
 pub(crate) use ground::on_ground;
-pub(crate) use price::{Obstacle, Walker};
+pub(crate) use price::Obstacle;
 pub(crate) use scene::{Manner, Mover, Scene};

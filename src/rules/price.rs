@@ -4,8 +4,7 @@ use bevy::prelude::*;
 
 use super::{Floor, Manner, Others, Scene, crowd::Access};
 use crate::{
-    board::Square,
-    search::{Cell, Cost, Hop, Toll, Topology},
+    search::{Cell, Cost, Hop, Toll},
     unit::FootprintCost,
 };
 
@@ -18,89 +17,41 @@ pub enum Obstacle {
     Distance,
 }
 
-/// Prices steps in a scene.
-///
-/// Where the scene has no rule that looks beyond the tile entered, `RULES` is false, and the
-/// compiler removes all but the terrain, the diagonals and the unit on that tile.
-#[derive(Clone, Copy)]
-pub struct Walker<'a, const RULES: bool> {
-    pub scene: &'a Scene<'a>,
-    home: View<'a>,
-}
-
-/// A floor, with what each step reads of it close at hand.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub floor: &'a Floor<'a>,
-    pub topology: &'a Topology,
-    pub squares: &'a [Square],
-}
-
-impl<'a> From<&'a Floor<'a>> for View<'a> {
-    #[inline(always)]
-    fn from(floor: &'a Floor<'a>) -> Self {
-        Self { floor, topology: &floor.topology, squares: &floor.profile.squares }
-    }
-}
-
 /// A cell of a particular floor.
-pub type Site<'a> = (View<'a>, Cell);
+pub type Site<'a> = (&'a Floor<'a>, Cell);
 
-impl<'a, const RULES: bool> Walker<'a, RULES> {
-    pub fn new(scene: &'a Scene<'a>) -> Self {
-        Self { scene, home: (&scene.floors[0]).into() }
-    }
-
-    #[inline(always)]
-    pub fn site(&self, cell: Cell) -> Site<'a> {
-        if RULES && self.scene.floors.len() > 1 {
-            let (floor, cell) = self.scene.find(cell);
-            (floor.into(), cell)
-        } else {
-            (self.home, cell)
-        }
-    }
-
+impl Scene<'_> {
     /// What a step to a neighbour takes.
     #[inline(always)]
-    pub fn toll(&self, view: View<'a>, hop: Hop) -> Result<Toll, Obstacle> {
+    pub(super) fn toll(&self, floor: &Floor, hop: Hop) -> Result<Toll, Obstacle> {
         let mut cost = self.under_foot(
             #[inline(always)]
-            |offset| self.tread(view, if RULES { view.floor.shifted(hop, offset) } else { hop }),
+            |offset| self.tread(floor, floor.shifted(hop, offset)),
         )?;
-        if RULES && view.floor.edges.is_some() {
-            let doors = view.floor.doors(hop, self.scene.mover.footprint)?;
-            cost = cost + doors.iter().map(|&(_, cost)| cost).sum();
+        if floor.edges.is_some() {
+            cost =
+                cost + floor.doors(hop, self.mover.footprint)?.iter().map(|&(_, cost)| cost).sum();
         }
-        self.enter((view, hop.from), (view, hop.to), cost)
+        self.enter((floor, hop.from), (floor, hop.to), cost)
     }
 
     /// What a step through a portal takes.
-    pub fn portal_toll(&self, from: Site<'a>, to: Site<'a>, cost: Cost) -> Result<Toll, Obstacle> {
+    pub(super) fn portal_toll(&self, from: Site, to: Site, cost: Cost) -> Result<Toll, Obstacle> {
         self.check_ground(to)?;
         self.enter(from, to, cost)
     }
 
-    /// Whether the terrain lets the walker stand on a cell.
-    pub fn check_ground(&self, (view, cell): Site) -> Result<(), Obstacle> {
-        let cost = |offset| self.terrain(view, view.topology.shifted(cell, offset)?);
+    /// Whether the terrain lets the mover stand on a cell.
+    pub(super) fn check_ground(&self, (floor, cell): Site) -> Result<(), Obstacle> {
+        let cost = |offset| floor.terrain(floor.topology.shifted(cell, offset)?);
         self.under_foot(|offset| cost(offset).ok_or(Obstacle::Terrain)).map(drop)
     }
 
-    /// What the walker's class pays for a cell, as far as it knows.
-    #[inline(always)]
-    pub fn terrain(&self, view: View, cell: Cell) -> Option<Cost> {
-        match view.floor.fog {
-            Some((_, unknown)) if RULES && view.floor.is_fogged(cell) => unknown,
-            _ => view.squares[cell.index()].cost(),
-        }
-    }
-
-    /// Joins what each tile of the walker pays.
+    /// Joins what each tile of the mover pays.
     #[inline(always)]
     fn under_foot(&self, cost: impl Fn(IVec2) -> Result<Cost, Obstacle>) -> Result<Cost, Obstacle> {
-        let footprint = self.scene.mover.footprint;
-        if !RULES || !footprint.is_big() {
+        let footprint = self.mover.footprint;
+        if !footprint.is_big() {
             return cost(IVec2::ZERO);
         }
         let (mut sum, mut worst, mut count) = (Cost::ZERO, Cost::ZERO, 0);
@@ -116,21 +67,23 @@ impl<'a, const RULES: bool> Walker<'a, RULES> {
         })
     }
 
-    /// What the ground makes one tile of the walker pay.
+    /// What the ground makes one tile of the mover pay.
     #[inline(always)]
-    fn tread(&self, view: View, hop: Hop) -> Result<Cost, Obstacle> {
-        let mut cost = self.terrain(view, hop.to).ok_or(Obstacle::Terrain)?;
+    fn tread(&self, floor: &Floor, hop: Hop) -> Result<Cost, Obstacle> {
+        let slant = floor.profile.slant;
+        let open = floor
+            .terrain(hop.to)
+            .filter(|_| slant.allows(hop, |side| floor.terrain(side).is_none()));
+        let mut cost = open.ok_or(Obstacle::Terrain)?;
         let mut climb = Cost::ZERO;
-        if RULES && view.floor.charges_tile_left {
-            cost = self.terrain(view, hop.from).unwrap_or(cost);
+        if floor.charges_tile_left {
+            cost = floor.terrain(hop.from).unwrap_or(cost);
         }
-        if RULES
-            && self.scene.reads_spots
-            && let (Some(from), Some(to)) = (view.floor.known(hop.from), view.floor.known(hop.to))
+        if self.reads_spots
+            && let (Some(from), Some(to)) = (floor.known(hop.from), floor.known(hop.to))
         {
-            let mover = &self.scene.mover;
-            cost = from.road.and(to.road).filter(|_| mover.uses_roads).unwrap_or(cost);
-            if let Some(climbing) = mover.climbing {
+            cost = from.road.and(to.road).filter(|_| self.mover.uses_roads).unwrap_or(cost);
+            if let Some(climbing) = self.mover.climbing {
                 let rise = i32::from(to.height) - i32::from(from.height);
                 if rise > climbing.up.into() || -rise > climbing.down.into() {
                     return Err(Obstacle::Terrain);
@@ -138,85 +91,77 @@ impl<'a, const RULES: bool> Walker<'a, RULES> {
                 climb = Cost(climbing.cost_per_level.0.saturating_mul(rise.max(0) as u64));
             }
         }
-        let cost = view
-            .floor
-            .slant
-            .step(
-                cost,
-                hop,
-                #[inline(always)]
-                |side| self.terrain(view, side).is_none(),
-            )
-            .ok_or(Obstacle::Terrain)?;
-        Ok(if RULES { cost + climb } else { cost })
+        Ok(if hop.sides.is_some() { slant.price(cost) } else { cost } + climb)
     }
 
-    /// Adds what units, penalties and the game's own rules have to say.
+    /// Adds what units, the game's own rules and penalties have to say.
     #[inline(always)]
-    fn enter(&self, from: Site<'a>, to: Site<'a>, cost: Cost) -> Result<Toll, Obstacle> {
-        let scene = self.scene;
-        let mut toll = Toll::from(cost);
-        if let Access::Blocked(unit) = self.access(to) {
-            toll.cost = self.despite(Obstacle::Unit(unit))?;
-        }
-        if !RULES {
-            return Ok(toll);
-        }
-        if scene.heeds_zones {
-            match scene.crowd.ends_turn([from, to].map(|site| (site.0.floor, self.covered(site)))) {
-                Ok(ends_turn) => toll.ends_turn = ends_turn && scene.budget.is_some(),
+    fn enter(&self, from: Site, to: Site, cost: Cost) -> Result<Toll, Obstacle> {
+        let mut toll = Toll::from(self.among_units(to, cost)?);
+        if self.heeds_zones
+            && (self.mover.footprint.is_big()
+                || to.0.profile.squares[to.1.index()].is_beside_unit())
+        {
+            match self.crowd.ends_turn([from, to].map(|site| (site.0, self.under(site)))) {
+                Ok(ends_turn) => toll.ends_turn = ends_turn,
                 Err(obstacle) => toll.cost = self.despite(obstacle)?,
             }
         }
-        if !scene.custom.is_empty() && !to.0.floor.is_fogged(to.1) {
-            toll = scene
-                .custom
-                .toll(scene.crowd.mover, [from, to].map(|(view, cell)| (view.floor, cell)), toll)
-                .ok_or(Obstacle::Terrain)?;
-            toll.ends_turn &= scene.budget.is_some();
+        if !self.custom.is_empty() && !to.0.is_fogged(to.1) {
+            toll = self.custom.toll(self.crowd.mover, [from, to], toll).ok_or(Obstacle::Terrain)?;
         }
-        if scene.manner == Manner::WeighingPenalties {
-            toll.cost = toll.cost
-                + self.covered(to).filter_map(|cell| Some(to.0.floor.known(cell)?.penalty)).sum();
+        if self.manner == Manner::WeighingPenalties {
+            toll.cost =
+                toll.cost + self.under(to).filter_map(|cell| Some(to.0.known(cell)?.penalty)).sum();
         }
-        Ok(Toll { cost: toll.cost.min(Cost::MAX_STEP), ..toll })
+        Ok(Toll {
+            cost: toll.cost.min(Cost::MAX_STEP),
+            ends_turn: toll.ends_turn && self.budget.is_some(),
+        })
+    }
+
+    /// A step's cost, unless a unit blocks the tile that it enters.
+    #[inline(always)]
+    pub(super) fn among_units(&self, to: Site, cost: Cost) -> Result<Cost, Obstacle> {
+        match self.access(to) {
+            Access::Blocked(unit) => self.despite(Obstacle::Unit(unit)),
+            _ => Ok(cost),
+        }
     }
 
     #[cold]
     fn despite(&self, obstacle: Obstacle) -> Result<Cost, Obstacle> {
-        if self.scene.crowd.others == Others::LastResort {
-            Ok(Cost::MAX_STEP)
-        } else {
-            Err(obstacle)
-        }
+        if self.crowd.others == Others::LastResort { Ok(Cost::MAX_STEP) } else { Err(obstacle) }
     }
 
     /// What other units allow on a cell.
     #[inline(always)]
-    pub fn access(&self, site: Site<'a>) -> Access {
-        let view = site.0;
+    pub(super) fn access(&self, site @ (floor, anchor): Site) -> Access {
         let access = |cell: Cell| {
-            if view.squares[cell.index()].is_held()
-                && self.scene.open_goal != Some(view.floor.global(site.1))
+            if floor.profile.squares[cell.index()].is_held()
+                && self.open_goal != Some(floor.global(anchor))
             {
-                self.scene.crowd.access(view.floor, cell)
+                self.crowd.access(floor, cell)
             } else {
                 Access::Free
             }
         };
-        if RULES && self.scene.mover.footprint.is_big() {
-            self.covered(site).map(access).fold(Access::Free, Access::and)
+        if self.mover.footprint.is_big() {
+            self.under(site).map(access).fold(Access::Free, Access::and)
         } else {
-            access(site.1)
+            access(anchor)
         }
     }
 
-    /// The cells under the walker when it stands on one.
+    /// The cells under the mover when it stands on one.
     #[inline(always)]
-    pub fn covered(&self, (view, cell): Site<'a>) -> impl Iterator<Item = Cell> + use<'a, RULES> {
+    pub(super) fn under<'s>(
+        &self,
+        (floor, cell): Site<'s>,
+    ) -> impl Iterator<Item = Cell> + use<'s> {
         let shifted = move |offset| {
-            if offset == IVec2::ZERO { Some(cell) } else { view.topology.shifted(cell, offset) }
+            if offset == IVec2::ZERO { Some(cell) } else { floor.topology.shifted(cell, offset) }
         };
-        self.scene.mover.footprint.offsets().filter_map(shifted)
+        self.mover.footprint.offsets().filter_map(shifted)
     }
 }

@@ -2,9 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Crowd, CustomRules, Floor, Floors, Obstacle, Sheet, Walker, barriers::Doors, crowd::Access,
-};
+use super::{Crowd, CustomRules, Floor, Floors, Obstacle, Sheet, barriers::Doors, crowd::Access};
 use crate::{
     board::{Place, Tables},
     search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Toll},
@@ -73,10 +71,6 @@ impl<'a> Scene<'a> {
         Some(floor.global(floor.grid.cell(place.tile)?))
     }
 
-    pub fn cell_count(&self) -> usize {
-        self.floors.iter().map(|floor| floor.topology.cell_count()).sum()
-    }
-
     /// Whether any step's price can depend on more than the tile that it enters.
     pub fn has_rules(&self) -> bool {
         let home = &self.floors[0];
@@ -84,11 +78,18 @@ impl<'a> Scene<'a> {
             || home.fog.is_some()
             || home.charges_tile_left
             || home.topology.wraps()
+            || self.starts_in_a_wall()
             || self.reads_spots
             || self.heeds_zones
             || self.mover.footprint.is_big()
             || self.manner != Manner::Walking
             || !self.custom.is_empty()
+    }
+
+    /// Bare terrain has no way out of a wall.
+    pub fn starts_in_a_wall(&self) -> bool {
+        let (floor, cell) = self.find(self.origin);
+        floor.profile.squares[cell.index()].is_wall()
     }
 
     pub fn has_penalties(&self) -> bool {
@@ -107,8 +108,10 @@ impl<'a> Scene<'a> {
         } else {
             cap.min(self.custom.least_price(home.board))
         };
-        let cheapest =
-            Cheapest { straight: straight.min(cap), diagonal: home.slant.price(straight).min(cap) };
+        let cheapest = Cheapest {
+            straight: straight.min(cap),
+            diagonal: home.profile.slant.price(straight).min(cap),
+        };
         GridBound::new(&home.topology, target, cheapest)
     }
 
@@ -130,15 +133,10 @@ impl<'a> Scene<'a> {
         home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty())
     }
 
-    fn walker(&self) -> Walker<'_, true> {
-        Walker::new(self)
-    }
-
     /// Says what keeps the mover from stopping on a cell, if anything does.
     pub fn check_stop(&self, cell: Cell) -> Result<(), Obstacle> {
-        let walker = self.walker();
-        walker.check_ground(walker.site(cell))?;
-        match walker.access(walker.site(cell)) {
+        self.check_ground(self.find(cell))?;
+        match self.access(self.find(cell)) {
             Access::Free => Ok(()),
             Access::Ally(unit) | Access::Blocked(unit) => Err(Obstacle::Unit(unit)),
         }
@@ -150,24 +148,23 @@ impl<'a> Scene<'a> {
         if self.manner == Manner::Teleporting {
             return self.check_stop(to).map(|()| jump(Toll::default()));
         }
-        let walker = self.walker();
-        let here @ (view, cell) = walker.site(from);
-        let walks = view.topology.steps(cell).iter().filter_map(|link| {
-            let hop = link.hop(cell).map(|cell| view.topology.wrap(cell));
-            (view.floor.global(hop.to) == to).then(|| {
-                let toll = walker.toll(view, hop)?;
+
+        let here @ (floor, cell) = self.find(from);
+        let walks = floor.topology.steps(cell).iter().filter_map(|link| {
+            let hop = floor.topology.wrapped(link.hop(cell));
+            (floor.global(hop.to) == to).then(|| {
+                let toll = self.toll(floor, hop)?;
                 Ok(Move {
                     toll,
                     offset: Some(link.offset),
-                    doors: view.floor.doors(hop, self.mover.footprint)?,
+                    doors: floor.doors(hop, self.mover.footprint)?,
                 })
             })
         });
-        let portals = walker
-            .portals(here, Flow::Outward)
-            .filter(|((view, far), _)| view.floor.global(*far) == to);
+        let portals =
+            self.portals(here, Flow::Outward).filter(|((floor, far), _)| floor.global(*far) == to);
         let ways =
-            walks.chain(portals.map(|(far, cost)| walker.portal_toll(here, far, cost).map(jump)));
+            walks.chain(portals.map(|(far, cost)| self.portal_toll(here, far, cost).map(jump)));
         let dearness = |way: &Result<Move, _>| {
             way.as_ref().map_or((true, Cost::UNLIMITED), |way| (way.toll.ends_turn, way.toll.cost))
         };
@@ -176,9 +173,8 @@ impl<'a> Scene<'a> {
 
     /// The cells under the mover when it stands on one, with their floor.
     pub fn covered(&self, cell: Cell) -> (&Floor<'_>, impl Iterator<Item = Cell>) {
-        let walker = self.walker();
-        let site = walker.site(cell);
-        (site.0.floor, walker.covered(site))
+        let site = self.find(cell);
+        (site.0, self.under(site))
     }
 
     /// The unseen units that the mover would bump into on a cell.

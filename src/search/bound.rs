@@ -12,6 +12,9 @@ pub trait Bound: Copy {
     const STEERS: bool = true;
 
     fn at(&self, cell: Cell) -> Cost;
+
+    /// The least that the way from one cell to another can cost.
+    fn between(&self, from: Cell, to: Cell) -> Cost;
 }
 
 /// The plain wave's bound.
@@ -23,6 +26,10 @@ impl Bound for NoBound {
 
     #[inline]
     fn at(&self, _: Cell) -> Cost {
+        Cost::ZERO
+    }
+
+    fn between(&self, _: Cell, _: Cell) -> Cost {
         Cost::ZERO
     }
 }
@@ -56,6 +63,11 @@ impl<'a> GridBound<'a> {
 }
 
 impl Bound for GridBound<'_> {
+    #[inline]
+    fn between(&self, from: Cell, to: Cell) -> Cost {
+        Self { target: self.topology.point(to), ..*self }.at(from)
+    }
+
     #[inline(always)]
     fn at(&self, cell: Cell) -> Cost {
         let (long, short) = self.topology.moves().legs(self.topology.point(cell) - self.target);

@@ -83,6 +83,16 @@ impl Budget {
         Cost(self.held.left.0 + turns - purse.left.0 + u64::from(purse.ended))
     }
 
+    /// The time after a strict step in the first turn, or some later time if it is not affordable.
+    #[inline(always)]
+    pub fn time_after(&self, time: Cost, toll: Toll) -> Cost {
+        let spent = time.0 + toll.cost.0;
+        Cost(match (spent <= self.held.left.0, toll.ends_turn) {
+            (true, true) => self.held.left.0 + 1,
+            (affordable, _) => spent + u64::from(!affordable) * EXTRA_MOMENTS,
+        })
+    }
+
     /// The inverse of [`Self::time`].
     #[inline]
     pub fn purse(&self, Cost(time): Cost) -> Purse {

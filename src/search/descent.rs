@@ -1,5 +1,7 @@
 //! Choosing one route among equally cheap ones.
 
+use std::cmp::Reverse;
+
 use super::{Cell, Cost, Direction, Edge, Toll};
 
 /// A tile on a route.
@@ -19,8 +21,8 @@ impl Stride {
     }
 }
 
-/// The preferred of the steps that it is shown, clockwise from north: the one that keeps the
-/// heading, else the most direct, else the first.
+/// The preferred of the steps that it is shown: the one that keeps the heading, else the most
+/// direct, else the first clockwise from north, else the first portal.
 ///
 /// That depends only on the map, never on the order in which a wave happened to claim it.
 pub struct Choice<D> {
@@ -31,18 +33,31 @@ pub struct Choice<D> {
 
 impl<D: Fn(Cell, Direction) -> i64> Choice<D> {
     #[inline(always)]
-    pub fn consider(&mut self, edge: Edge) {
+    pub fn prefers(&self, edge: Edge) -> bool {
         let rank = |edge: Edge| {
             let way = edge.direction?;
-            Some(if edge.direction == self.from.heading {
+            let directness = if edge.direction == self.from.heading {
                 i64::MAX
             } else {
                 (self.directness)(self.from.cell, way)
-            })
+            };
+            Some((directness, Reverse(way.0)))
         };
-        if self.best.is_none_or(|best| rank(edge) > rank(best)) {
+        self.best.is_none_or(|best| rank(edge) > rank(best))
+    }
+
+    #[inline(always)]
+    pub fn consider(&mut self, edge: Edge) {
+        if self.prefers(edge) {
             self.best = Some(edge);
         }
+    }
+
+    /// If so, no other step can be preferred.
+    #[inline(always)]
+    pub fn keeps_heading(&self) -> bool {
+        self.from.heading.is_some()
+            && self.best.is_some_and(|best| best.direction == self.from.heading)
     }
 }
 

@@ -119,6 +119,11 @@ impl Frontier {
         }
     }
 
+    /// Whether any entry is left at the key last taken.
+    pub fn holds(&self, Cost(key): Cost) -> bool {
+        self.levels[0].heads[key as usize % BUCKETS] != END
+    }
+
     /// Takes a bucket's newest entry.
     #[inline]
     pub fn pop(&mut self, bucket: Bucket) -> Option<Cell> {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Arrival, Bound, Budget, Cell, Cost, Direction, Edge, Flow, Ground, Medium, PathMap, Purse,
+    Spending,
 };
 
 /// Extra cells, numbered after the ground's own, for tiles that can be crossed but not stopped on.
@@ -76,6 +77,22 @@ impl<G: Ground, B: Bound> Medium for Journey<'_, G, B> {
     #[inline(always)]
     fn expand(&mut self, cell: Cell, arrival: Arrival, map: &mut PathMap) {
         let (ground, budget) = (self.ground, self.budget);
+        if self.within_one_turn && budget.spending == Spending::Strict {
+            // The commonest search of all, where time is just the points spent.
+            return ground.edges(
+                cell,
+                Flow::Outward,
+                arrival.direction(),
+                #[inline(always)]
+                |edge| {
+                    map.offer(
+                        edge.cell,
+                        budget.time_after(arrival.cost(), edge.toll),
+                        edge.direction,
+                    );
+                },
+            );
+        }
         let now = budget.purse(arrival.cost());
         let later = self.after_waiting(cell, now);
         let heading = arrival.direction().filter(|_| self.within_one_turn);

@@ -1,124 +1,54 @@
 //! Landmarks: a bound that knows the map.
 //!
-//! Each tile has a row of potentials. A potential rises by no more than a step's price across any
-//! step, so the most that any of them rises between two tiles is a lower bound on the way between.
-//! Distance from a landmark is such a potential, and so is distance to one, negated.
+//! A potential gives each tile a number that rises by no more than the price across any step, so its
+//! rise between two tiles is a lower bound on the way between. Distance from a landmark is such a
+//! potential, and so is distance to one, negated. A query uses the few that rise most from its start
+//! to its goal.
 //!
 //! A potential stays valid when prices rise, so units, zones and new walls need no repair.
 
-use std::{collections::VecDeque, f32::consts::TAU};
+use std::{collections::VecDeque, f64::consts::TAU, hint::select_unpredictable};
 
-use wide::u16x8;
+use bevy::math::{DVec2, UVec2};
 
-use super::{Bound, Cell, Cost, Direction, Edge, Flow, Ground, NoBound, Spread, Topology, Wave};
+use super::{Bound, Cell, Cost, Flow, Ground, NoBound, Spread, Topology, Wave};
 
-const LANES: usize = 8;
-const VECTORS: usize = 8;
-const POTENTIALS: usize = LANES * VECTORS;
+/// How many potentials a query reads. More would save tiles, and lose more waiting for memory.
+const ACTIVE: usize = 8;
+/// Potentials are exact up to this, and level beyond, which keeps them valid.
+const CEILING: u32 = i32::MAX as u32;
 
-/// A tile's potentials, in whole cache lines.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(align(64))]
-struct Row([u16x8; VECTORS]);
-
-impl Row {
-    const HIGHEST: Self = Self([u16x8::MAX; VECTORS]);
-
-    /// The most that any potential rises from this row to another.
-    #[inline(always)]
-    fn rise_to(&self, other: &Self) -> u16 {
-        let rises = self.0.iter().zip(&other.0).map(|(&from, &to)| to.saturating_sub(from));
-        rises.fold(u16x8::ZERO, u16x8::max).reduce_max()
-    }
-
-    /// The highest that this row can be, one step of `price` after `before`.
-    fn after(&self, before: &Self, price: u16) -> Self {
-        Self(std::array::from_fn(|at| {
-            self.0[at].min(before.0[at].saturating_add(u16x8::splat(price)))
-        }))
-    }
-}
-
-/// What 1 is worth in a potential, in 65536ths of a cost's smallest part.
-///
-/// Each step's price is rounded down to these before any distance is found. Rounding finished
-/// distances instead would leave the bound inconsistent.
+/// Where a cell is in a potential. Each 4x4 block of tiles is one cache line, so that a wave reads
+/// few lines whichever way it goes.
 #[derive(Clone, Copy)]
-struct Grain(u64);
-
-impl Grain {
-    const BITS: u32 = 16;
-
-    /// The grain that loses least of the commonest prices, of those in which `span` fits 16 bits.
-    fn choose(span: Cost, prices: &[(Cost, usize)]) -> Self {
-        let finest =
-            (span.0.saturating_mul(1 << Self::BITS) / u64::from(u16::MAX)).max(1 << Self::BITS);
-        let dividing = prices.iter().flat_map(|&(price, _)| {
-            let price = price.0 << Self::BITS;
-            (price / finest / 2 + 1..=price / finest)
-                .rev()
-                .take(64)
-                .map(move |grains| price / grains)
-        });
-        let loss = |grain: &Self| -> u128 {
-            let lost = |price: Cost| price - grain.cost(grain.count(price));
-            prices.iter().map(|&(price, tiles)| u128::from(lost(price).0) * tiles as u128).sum()
-        };
-        // One more than an exact share would lose a whole grain, and one less would lose every tie.
-        dividing
-            .map(Self)
-            .min_by_key(|grain| (loss(grain), u64::MAX - grain.0))
-            .unwrap_or(Self(finest))
-    }
-
-    #[inline]
-    fn count(self, price: Cost) -> u16 {
-        ((price.0 << Self::BITS) / self.0).try_into().unwrap_or(u16::MAX)
-    }
-
-    #[inline]
-    fn cost(self, grains: u16) -> Cost {
-        Cost((u64::from(grains) * self.0) >> Self::BITS)
-    }
+struct Blocks<'a> {
+    topology: &'a Topology,
+    per_row: u32,
 }
 
-/// A ground with its prices counted in grains.
-struct Coarse<'a, G>(&'a G, Grain);
+impl<'a> Blocks<'a> {
+    fn new(topology: &'a Topology) -> Self {
+        Self { topology, per_row: topology.size().x.div_ceil(4) }
+    }
 
-impl<G: Ground> Ground for Coarse<'_, G> {
-    fn cell_count(&self) -> usize {
-        self.0.cell_count()
+    fn len(self) -> usize {
+        (self.per_row * self.topology.size().y.div_ceil(4) * 16) as usize
     }
 
     #[inline(always)]
-    fn edges(
-        &self,
-        cell: Cell,
-        flow: Flow,
-        arrival: Option<Direction>,
-        mut visit: impl FnMut(Edge),
-    ) {
-        self.0.edges(
-            cell,
-            flow,
-            arrival,
-            #[inline(always)]
-            |edge| {
-                visit(Edge { toll: Cost(self.1.count(edge.toll.cost).into()).into(), ..edge });
-            },
-        );
-    }
-
-    fn may_stop(&self, cell: Cell) -> bool {
-        self.0.may_stop(cell)
+    fn index(self, cell: Cell) -> usize {
+        let UVec2 { x, y } = self.topology.tile(cell);
+        ((y / 4 * self.per_row + x / 4) * 16 + y % 4 * 4 + x % 4) as usize
     }
 }
 
 /// Tables for one map and one class. The ground that they are given must allow a step in one
 /// direction exactly when it allows it in the other.
 pub struct Landmarks {
-    rows: Vec<Row>,
-    grain: Grain,
+    /// One after another from `first`, alternately from and to a landmark.
+    potentials: Vec<u32>,
+    first: usize,
+    count: usize,
     /// Tiles of different regions have no route between them.
     regions: Vec<u16>,
     /// For each region, the one that an edit has joined it to, or itself.
@@ -126,28 +56,39 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
-    pub const BYTES_PER_CELL: usize = size_of::<Row>() + size_of::<u16>();
-    /// What building takes, in waves over the whole map.
-    pub const WAVES: usize = POTENTIALS + 2;
+    /// How many potentials a map gets, which is also how many waves over it a build takes.
+    pub fn count(topology: &Topology) -> usize {
+        match topology.size().element_product() {
+            ..=300_000 => 64,
+            _ => 32,
+        }
+    }
 
-    /// `prices` are the commonest prices of steps, with how common each is.
-    pub fn new(ground: &impl Ground, topology: &Topology, prices: &[(Cost, usize)]) -> Self {
+    pub fn bytes(topology: &Topology) -> usize {
+        Self::count(topology) * Blocks::new(topology).len() * size_of::<u32>()
+            + topology.cell_count() * size_of::<u16>()
+    }
+
+    pub fn new(ground: &impl Ground, topology: &Topology) -> Self {
         let mut wave = Wave::default();
         let (regions, mainland) = find_regions(&mut wave, ground, topology);
-        let (sites, span) = choose_sites(&mut wave, ground, topology, &mainland);
-        let grain = Grain::choose(span, prices);
-        let mut rows = vec![Row::HIGHEST; ground.cell_count()];
-        for (index, site) in sites.into_iter().enumerate() {
-            let flow = [Flow::Outward, Flow::Inward][index % 2];
-            flood(&mut wave, &Coarse(ground, grain), site, flow);
-            for cell in &mainland {
-                let distance = wave.map.best(*cell).cost().0.try_into().unwrap_or(u16::MAX);
-                let potential = if flow == Flow::Outward { distance } else { u16::MAX - distance };
-                rows[cell.index()].0[index / LANES].as_mut_array()[index % LANES] = potential;
+        let (count, blocks) = (Self::count(topology), Blocks::new(topology));
+        let sites = choose_sites(&mut wave, ground, topology, &mainland, count);
+        let mut potentials = vec![CEILING; count * blocks.len() + 15];
+        let first = potentials.as_ptr().align_offset(64).min(15);
+        let flows = [Flow::Outward, Flow::Inward].into_iter().cycle();
+        for ((potential, site), flow) in
+            potentials[first..].chunks_mut(blocks.len()).zip(sites).zip(flows)
+        {
+            flood(&mut wave, ground, site, flow);
+            for &cell in &mainland {
+                let distance = wave.map.best(cell).cost().0.min(CEILING.into()) as u32;
+                potential[blocks.index(cell)] =
+                    if flow == Flow::Outward { distance } else { CEILING - distance };
             }
         }
         let joined = (0..=regions.iter().copied().max().unwrap_or_default()).collect();
-        Self { rows, grain, regions, joined }
+        Self { potentials, first, count, regions, joined }
     }
 
     /// Whether a route can exist between two open cells.
@@ -156,12 +97,31 @@ impl Landmarks {
         a == b
     }
 
-    /// A bound for a wave that flows one way, towards an open cell.
-    pub fn bound(&self, target: Cell, flow: Flow) -> LandmarkBound<'_> {
+    /// A bound for a wave that flows one way between two open cells.
+    pub fn bound<'a>(
+        &'a self,
+        topology: &'a Topology,
+        [start, goal]: [Cell; 2],
+        flow: Flow,
+    ) -> LandmarkBound<'a> {
+        let blocks = Blocks::new(topology);
+        let (len, from, to) = (blocks.len(), blocks.index(start), blocks.index(goal));
+        let potential = |index: usize| &self.potentials[self.first + index * len..][..len];
+        // Half from behind the start and half from beyond the goal: each is sharpest at one end.
+        let mut best = [[(i32::MIN, 0); ACTIVE / 2]; 2];
+        for index in 0..self.count {
+            let mut entry = (potential(index)[to] as i32 - potential(index)[from] as i32, index);
+            for kept in &mut best[index % 2] {
+                (*kept, entry) =
+                    select_unpredictable(entry.0 > kept.0, (entry, *kept), (*kept, entry));
+            }
+        }
+        let active: [_; ACTIVE] = std::array::from_fn(|at| potential(best[at % 2][at / 2].1));
+        let target = if flow == Flow::Inward { from } else { to };
         LandmarkBound {
-            rows: &self.rows,
-            target: &self.rows[target.index()],
-            grain: self.grain,
+            blocks,
+            active,
+            target: active.map(|potential| potential[target] as i32),
             flow,
         }
     }
@@ -175,26 +135,33 @@ impl Landmarks {
         cheaper: &[Cell],
         mut effort: usize,
     ) -> bool {
-        let mut queue = VecDeque::new();
-        for &cell in cheaper {
-            // Its neighbours know its height, and it can have opened diagonals between them.
-            self.rows[cell.index()] = Row::HIGHEST;
-            queue.extend(topology.around(cell).iter().map(|link| link.hop(cell).to).chain([cell]));
+        // A cell's neighbours know its height, and it can have opened diagonals between them.
+        let around = |&cell: &Cell| {
+            topology.around(cell).iter().map(move |link| link.hop(cell).to).chain([cell])
+        };
+        let near: Vec<_> =
+            cheaper.iter().flat_map(around).filter(|&cell| ground.may_stop(cell)).collect();
+        for &cell in &near {
+            ground.edges(cell, Flow::Outward, None, |edge| self.join(cell, edge.cell));
         }
-        queue.retain(|&cell| ground.may_stop(cell));
-        while let Some(from) = queue.pop_front() {
-            Coarse(ground, self.grain).edges(from, Flow::Outward, None, |edge| {
-                let row = self.rows[edge.cell.index()]
-                    .after(&self.rows[from.index()], edge.toll.cost.0 as u16);
-                if std::mem::replace(&mut self.rows[edge.cell.index()], row) != row {
-                    queue.push_back(edge.cell);
-                }
-                self.join(from, edge.cell);
-            });
-            let Some(left) = effort.checked_sub(1) else {
-                return false;
-            };
-            effort = left;
+        let blocks = Blocks::new(topology);
+        let mut queue = VecDeque::new();
+        for potential in self.potentials[self.first..].chunks_exact_mut(blocks.len()) {
+            cheaper.iter().for_each(|&cell| potential[blocks.index(cell)] = CEILING);
+            queue.extend(near.iter().copied());
+            while let Some(from) = queue.pop_front() {
+                ground.edges(from, Flow::Outward, None, |edge| {
+                    let highest = potential[blocks.index(from)] + edge.toll.cost.0 as u32;
+                    if highest < potential[blocks.index(edge.cell)] {
+                        potential[blocks.index(edge.cell)] = highest;
+                        queue.push_back(edge.cell);
+                    }
+                });
+                let Some(left) = effort.checked_sub(1) else {
+                    return false;
+                };
+                effort = left;
+            }
         }
         true
     }
@@ -213,19 +180,40 @@ impl Landmarks {
 
 #[derive(Clone, Copy)]
 pub struct LandmarkBound<'a> {
-    rows: &'a [Row],
-    target: &'a Row,
-    grain: Grain,
+    blocks: Blocks<'a>,
+    active: [&'a [u32]; ACTIVE],
+    target: [i32; ACTIVE],
     flow: Flow,
+}
+
+impl LandmarkBound<'_> {
+    #[inline(always)]
+    fn heights(&self, cell: Cell) -> [i32; ACTIVE] {
+        let index = self.blocks.index(cell);
+        std::array::from_fn(
+            #[inline(always)]
+            |at| self.active[at][index] as i32,
+        )
+    }
+}
+
+#[inline(always)]
+fn greatest_rise(from: [i32; ACTIVE], to: [i32; ACTIVE]) -> Cost {
+    Cost((0..ACTIVE).map(|at| to[at] - from[at]).fold(0, i32::max) as u64)
 }
 
 impl Bound for LandmarkBound<'_> {
     #[inline(always)]
     fn at(&self, cell: Cell) -> Cost {
-        let row = &self.rows[cell.index()];
-        let (from, to) =
-            if self.flow == Flow::Inward { (self.target, row) } else { (row, self.target) };
-        self.grain.cost(from.rise_to(to))
+        match self.flow {
+            Flow::Inward => greatest_rise(self.target, self.heights(cell)),
+            Flow::Outward => greatest_rise(self.heights(cell), self.target),
+        }
+    }
+
+    #[inline]
+    fn between(&self, from: Cell, to: Cell) -> Cost {
+        greatest_rise(self.heights(from), self.heights(to))
     }
 }
 
@@ -261,28 +249,27 @@ fn find_regions(
     (regions, mainland)
 }
 
-/// The furthest tile from the middle in each slice of the compass, and about how far apart any two
-/// tiles are.
+/// The furthest tile from the middle in each of `count` slices of the compass.
 fn choose_sites(
     wave: &mut Wave,
     ground: &impl Ground,
     topology: &Topology,
     mainland: &[Cell],
-) -> (Vec<Cell>, Cost) {
-    let at = |cell: &Cell| topology.tile(*cell).as_vec2();
-    let mean = mainland.iter().map(|cell| at(cell).as_dvec2()).sum::<bevy::math::DVec2>().as_vec2()
-        / mainland.len() as f32;
-    let Some(middle) = mainland.iter().min_by_key(|cell| at(cell).distance_squared(mean) as u32)
+    count: usize,
+) -> Vec<Cell> {
+    let at = |cell: &Cell| topology.tile(*cell).as_dvec2();
+    let mean = mainland.iter().map(at).sum::<DVec2>() / mainland.len() as f64;
+    let Some(middle) = mainland.iter().min_by_key(|cell| at(cell).distance_squared(mean) as u64)
     else {
-        return (Vec::new(), Cost::ZERO);
+        return Vec::new();
     };
     flood(wave, ground, *middle, Flow::Outward);
-    let mut sites = [None; POTENTIALS];
+    let mut sites = vec![None; count];
     for cell in &wave.claims {
         let turn = ((at(cell) - at(middle)).to_angle() / TAU).rem_euclid(1.0);
-        sites[(turn * POTENTIALS as f32) as usize % POTENTIALS] = Some(*cell);
+        sites[(turn * count as f64) as usize % count] = Some(*cell);
     }
-    // A few very dear tiles should not coarsen the whole map.
-    let radius = wave.map.best(wave.claims[wave.claims.len() * 99 / 100]).cost();
-    (sites.into_iter().flatten().collect(), radius + radius)
+    // Where some slices are empty, the others are used in both directions.
+    let sites: Vec<_> = sites.into_iter().flatten().collect();
+    (0..count).map(|index| sites[index * sites.len() / count]).collect()
 }

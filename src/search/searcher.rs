@@ -1,8 +1,8 @@
 //! The queries, each a wave with its own origin, medium and stop.
 
 use super::{
-    Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound, OnTime,
-    Purse, Spread, Stride, Wave, descend,
+    Arrival, Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound,
+    OnTime, Spread, Stride, Wave, descend,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -62,26 +62,27 @@ impl Searcher {
         &self.trail
     }
 
-    /// Spreads from `start` until the limit, or the time of the first target. It lists the cells
-    /// that the walker can stop on, soonest first, with what it holds there.
-    pub fn reach<'a>(
-        &'a mut self,
-        ground: &'a impl Ground,
-        budget: Budget,
-        start: Cell,
+    /// Spreads from `start` until the limit, or the time of the first target.
+    pub fn reach(
+        &mut self,
+        ground: &impl Ground,
+        (budget, start): (Budget, Cell),
         limit: Cost,
         is_target: impl Fn(Cell) -> bool,
-    ) -> (impl Iterator<Item = (Cell, Purse)>, Halt) {
+    ) -> Halt {
         let mut journey =
             set_out(&mut self.outward, &mut self.layovers, ground, budget, start, limit, NoBound);
         let halt = self.outward.spread_through_ties(&mut journey, limit, is_target);
         self.claimed += self.outward.claims.len();
-        let (wave, layovers) = (&self.outward, &self.layovers);
-        let stops = wave
+        self.outward
             .claims
-            .iter()
-            .filter(move |&&cell| cell == start || ground.may_stop(layovers.tile(cell)));
-        (stops.map(move |&cell| (cell, budget.purse(wave.map.best(cell).cost()))), halt)
+            .retain(|&cell| cell == start || ground.may_stop(self.layovers.tile(cell)));
+        halt
+    }
+
+    /// The cells that the last [`Self::reach`] found to stop on, soonest first, with their times.
+    pub fn stops(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
+        self.outward.claims.iter().map(|&cell| (cell, self.outward.map.best(cell).cost()))
     }
 
     /// The distance to `goal` from each tile that is within `limit` and no further than `until`.
@@ -131,7 +132,7 @@ fn set_out<'a, G: Ground, B>(
 ) -> Journey<'a, G, B> {
     wave.begin(ground.cell_count(), start, budget.time(budget.held));
     layovers.reset(ground.cell_count());
-    let within_one_turn = limit <= budget.end_of(0) || budget.refill(budget.held).is_none();
+    let within_one_turn = limit <= budget.end_of(0);
     Journey { ground, bound, budget, start, within_one_turn, layovers }
 }
 
@@ -152,6 +153,7 @@ fn route(
             Halt::Reached(total) => total,
             halt => return Err(halt),
         };
+    let has_ties = wave.has_more_at(total);
     let map = &mut wave.map;
     descend(
         [start, goal],
@@ -166,15 +168,30 @@ fn route(
                 None,
                 #[inline(always)]
                 |edge| {
-                    if map.is_walked(edge.cell) {
-                        return;
+                    let left = map.claimed(edge.cell).map_or(Cost::UNLIMITED, Arrival::cost);
+                    if spent + edge.toll.cost + left <= total && !map.is_walked(edge.cell) {
+                        choice.consider(edge);
                     }
-                    let least_left = match map.claimed(edge.cell) {
-                        Some(arrival) => arrival.cost(),
-                        // The wave would have claimed it, had its cost plus its bound been below the total.
-                        None => total - bound.at(edge.cell),
-                    };
-                    if spent + edge.toll.cost + least_left <= total {
+                },
+            );
+            if !has_ties || choice.keeps_heading() {
+                return;
+            }
+            // The wave stopped among ties. It would have claimed any cell whose cost plus bound is below
+            // the total, so an unclaimed one can be on the route only if its bound is exact.
+            ground.edges(
+                cell,
+                Flow::Outward,
+                None,
+                #[inline(always)]
+                |edge| {
+                    let spent = spent + edge.toll.cost;
+                    if map.claimed(edge.cell).is_none()
+                        && !map.is_walked(edge.cell)
+                        && choice.prefers(edge)
+                        && spent <= bound.at(edge.cell)
+                        && spent + bound.between(edge.cell, goal) <= total
+                    {
                         choice.consider(edge);
                     }
                 },

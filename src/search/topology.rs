@@ -28,6 +28,13 @@ impl Cell {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Direction(pub(super) u8);
 
+impl Direction {
+    #[inline]
+    pub fn bit(self) -> u8 {
+        1 << self.0
+    }
+}
+
 /// The steps that a topology has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moves {
@@ -93,14 +100,62 @@ impl Link {
     }
 }
 
-/// The links out of the cells of one parity.
+/// The ways out of the cells of one parity.
 #[derive(Clone, Debug, PartialEq)]
-struct Compass {
+pub struct Compass {
     /// To every tile that touches, whether or not units step that way.
     around: Vec<Link>,
     steps: Vec<Link>,
-    /// For each direction of arrival, the steps worth testing next.
-    ahead: [Vec<Link>; 8],
+    /// Each step's `to`, and a bit for each that is a diagonal.
+    shifts: [i32; 8],
+    diagonals: u8,
+    ahead: [u8; 8],
+}
+
+impl Compass {
+    fn new(around: Vec<Link>, steps: Vec<Link>) -> Self {
+        let count = steps.len();
+        let bits =
+            |links: &mut dyn Iterator<Item = &Link>| links.map(|link| link.direction.bit()).sum();
+        Self {
+            shifts: std::array::from_fn(|way| steps.get(way).map_or(0, |link| link.to)),
+            diagonals: bits(&mut steps.iter().filter(|link| link.sides.is_some())),
+            ahead: std::array::from_fn(|way| {
+                bits(
+                    &mut steps.iter().cycle().skip(way + count - count / 4).take(count / 4 * 2 + 1),
+                )
+            }),
+            around,
+            steps,
+        }
+    }
+
+    /// A bit for each step worth testing after an arrival: five of eight, three of six or four.
+    ///
+    /// The others lead back, or to a tile that shares an edge with the tile just left. Skipping
+    /// them is exact only where a straight step's price depends on nothing but the tile entered.
+    #[inline(always)]
+    pub fn ahead(&self, arrival: Option<Direction>) -> u8 {
+        arrival.map_or(u8::MAX, |way| self.ahead[usize::from(way.0) % 8])
+    }
+
+    /// For each bit of `ways`: its direction, where it leads, and whether it is a diagonal.
+    #[inline(always)]
+    pub fn each(&self, from: Cell, ways: u8) -> impl Iterator<Item = (Direction, Cell, bool)> {
+        let (mut ways, diagonals) = (u32::from(ways), u32::from(self.diagonals));
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let way = (ways != 0).then(|| ways.trailing_zeros() % 8)?;
+                ways &= ways - 1;
+                Some((
+                    Direction(way as u8),
+                    from.plus(self.shifts[way as usize]),
+                    diagonals >> way & 1 != 0,
+                ))
+            },
+        )
+    }
 }
 
 /// A map's size, shape and steps.
@@ -138,12 +193,10 @@ impl Topology {
                     .is_diagonal(offset)
                     .then(|| [shift(offset.with_y(0)), shift(offset.with_x(0))]),
             };
-            let steps: Vec<_> = (0..).zip(&offsets).map(link).collect();
-            let ahead = std::array::from_fn(|arrival| {
-                let arc = steps.iter().cycle().skip(arrival + count - count / 4);
-                arc.take(count / 4 * 2 + 1).copied().collect()
-            });
-            Compass { around: (0..).zip(&shape.around()).map(link).collect(), steps, ahead }
+            Compass::new(
+                (0..).zip(&shape.around()).map(link).collect(),
+                (0..).zip(&offsets).map(link).collect(),
+            )
         };
         Self {
             shape,
@@ -168,10 +221,6 @@ impl Topology {
     #[inline]
     pub fn moves(&self) -> Moves {
         self.moves
-    }
-
-    pub fn has_diagonals(&self) -> bool {
-        self.moves == Moves::Eight
     }
 
     pub fn size(&self) -> UVec2 {
@@ -215,7 +264,7 @@ impl Topology {
     }
 
     #[inline]
-    fn compass(&self, cell: Cell) -> &Compass {
+    pub fn compass(&self, cell: Cell) -> &Compass {
         &self.compasses[self.shear.parity(|| self.tile(cell).as_ivec2())]
     }
 
@@ -223,16 +272,6 @@ impl Topology {
     #[inline]
     pub fn steps(&self, cell: Cell) -> &[Link] {
         &self.compass(cell).steps
-    }
-
-    /// The steps worth testing after an arrival: five of eight, three of six, three of four.
-    ///
-    /// The others lead back, or to a tile that shares an edge with the tile just left. Skipping
-    /// them is exact only where a straight step's price depends on nothing but the tile entered.
-    #[inline]
-    pub fn ahead(&self, cell: Cell, arrival: Option<Direction>) -> &[Link] {
-        let compass = self.compass(cell);
-        arrival.map_or(&compass.steps, |way| &compass.ahead[usize::from(way.0) % 8])
     }
 
     /// The links to every tile that touches a cell, at an edge or a corner.
@@ -247,6 +286,11 @@ impl Topology {
         if self.wraps() { self.shifted(cell, IVec2::ZERO).unwrap_or(cell) } else { cell }
     }
 
+    #[inline(always)]
+    pub fn wrapped(&self, hop: Hop) -> Hop {
+        if self.wraps() { hop.map(|cell| self.wrap(cell)) } else { hop }
+    }
+
     /// The cell at an offset on the lattice, unless it is off the map.
     #[inline]
     pub fn shifted(&self, cell: Cell, offset: IVec2) -> Option<Cell> {
@@ -258,6 +302,7 @@ impl Topology {
     }
 
     /// The offset on the lattice from a cell to a tile, the short way round a wrapping map.
+    #[inline]
     pub fn offset(&self, from: Cell, to: Cell) -> IVec2 {
         let (from, to) = (self.point(from), self.tile(to).as_ivec2());
         if !self.wraps() {
@@ -275,6 +320,7 @@ impl Topology {
     }
 
     /// How directly a step from `from` leads towards `goal`. Higher is more direct.
+    #[inline]
     pub fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
         self.shape.directness(self.link(from, direction).offset, self.offset(from, goal))
     }

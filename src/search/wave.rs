@@ -115,6 +115,11 @@ impl Wave {
         }
     }
 
+    /// Whether the frontier still has an entry at the key of the cell last claimed.
+    pub fn has_more_at(&self, key: Cost) -> bool {
+        self.frontier.holds(key)
+    }
+
     /// Like [`Self::spread`], but goes on to claim every cell that ties with the first target.
     #[inline(always)]
     pub fn spread_through_ties(

@@ -18,6 +18,7 @@ mod queries;
 mod rules;
 mod schedule;
 mod selection;
+mod tables;
 mod text_maps;
 mod walking;
 mod wesnoth;

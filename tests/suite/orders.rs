@@ -181,3 +181,14 @@ fn answering_every_ending_with_an_order_does_not_hang() {
     game.ticks(5);
     assert!((10..=40).contains(&game.outcomes(unit).len()));
 }
+
+#[test]
+fn a_route_that_the_game_left_on_a_unit_is_not_its_order() {
+    let mut game = Game::new("xSG");
+    let (unit, elsewhere) = (game.unit('S'), game.mark('x'));
+    let route = game.ask(|paths| paths.route(unit, elsewhere)).unwrap();
+    game.insert(unit, route);
+    game.send(unit, 'G');
+    game.settle();
+    assert_eq!(game.tile_of(unit), game.mark('G'));
+}

@@ -1,5 +1,6 @@
 //! A board's private copy of its tiles and units. It is never saved.
 
+mod bare;
 mod palette;
 mod profile;
 mod sync;
@@ -23,12 +24,13 @@ use crate::search::{Cell, Topology};
 use palette::{Palette, SpotId};
 use tiles::LayerTiles;
 
+pub use bare::Occupants;
 pub use palette::Spot;
 pub use profile::{Profile, Square};
 pub use sync::{Rebuilt, plugin};
 pub use tables::{TableMemory, Tables};
 
-/// How many cells a board's profiles may cover between them, at 4 bytes each.
+/// How many cells a board's profiles may cover between them, at 5 bytes each.
 const MAX_PROFILE_CELLS: usize = 1 << 26;
 const MAX_PROFILES: usize = 64;
 
@@ -57,7 +59,7 @@ pub struct Holder {
 
 pub struct Grid {
     pub topology: Arc<Topology>,
-    pub slant: Slant,
+    slant: Slant,
     pub palette: Palette,
     cells: Vec<SpotId>,
     layers: Vec<LayerTiles>,
@@ -109,8 +111,7 @@ impl Grid {
         }
         let mut profiles = self.profiles.write().unwrap_or_else(PoisonError::into_inner);
         find(&profiles).unwrap_or_else(|| {
-            let mut profile = Profile::new(class.clone(), &self.palette, &self.cells);
-            self.holders.keys().for_each(|&cell| profile.set_held(cell, true));
+            let profile = Profile::new(class.clone(), self);
             if profiles.len() >= (MAX_PROFILE_CELLS / self.cells.len()).clamp(4, MAX_PROFILES) {
                 profiles.remove(0);
             }
@@ -134,8 +135,8 @@ impl Grid {
         }
         let old = std::mem::replace(&mut self.cells[cell.index()], self.palette.add(spot, 1));
         self.palette.remove(old);
-        let (topology, slant) = (self.topology.clone(), self.slant);
-        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot, &topology, slant));
+
+        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot));
         true
     }
 

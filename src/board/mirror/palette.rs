@@ -55,10 +55,6 @@ impl<T: Ord + Copy> Census<T> {
         self.0.keys().next().copied()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (T, usize)> {
-        self.0.iter().map(|(&value, &count)| (value, count))
-    }
-
     pub fn greatest(&self) -> Option<T> {
         self.0.keys().next_back().copied()
     }

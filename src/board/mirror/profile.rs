@@ -1,8 +1,10 @@
-//! The dense array that the search reads.
+//! The dense arrays that the search reads.
+
+use std::sync::Arc;
 
 use super::{
-    palette::{Census, Palette, Spot, SpotId},
-    tables::{Bare, Tables},
+    Grid, Tables,
+    palette::{Census, Spot},
 };
 use crate::{
     board::{MovementClass, Slant, Terrain},
@@ -16,6 +18,8 @@ pub struct Square(u32);
 impl Square {
     const WALL: u32 = 1 << 31;
     const HELD: u32 = 1 << 30;
+    const BESIDE_UNIT: u32 = 1 << 29;
+    const COST: u32 = Self::BESIDE_UNIT - 1;
 
     pub fn new(cost: Option<Cost>) -> Self {
         let max = Cost::new(Terrain::MAX_COST.into());
@@ -28,6 +32,12 @@ impl Square {
         self.0 & Self::HELD != 0
     }
 
+    /// Whether it touches a cell that is held.
+    #[inline]
+    pub fn is_beside_unit(self) -> bool {
+        self.0 & Self::BESIDE_UNIT != 0
+    }
+
     #[inline]
     pub fn is_wall(self) -> bool {
         self.0 >= Self::WALL
@@ -35,56 +45,108 @@ impl Square {
 
     #[inline]
     pub fn cost(self) -> Option<Cost> {
-        (!self.is_wall()).then_some(Cost(u64::from(self.0 % Self::HELD)))
+        (!self.is_wall()).then_some(self.open_cost())
     }
 
-    fn held(self, held: bool) -> Self {
-        Self(self.0 & !Self::HELD | if held { Self::HELD } else { 0 })
+    #[inline]
+    pub fn open_cost(self) -> Cost {
+        Cost(u64::from(self.0 & Self::COST))
+    }
+
+    fn set(&mut self, flag: u32, on: bool) {
+        self.0 = self.0 & !flag | if on { flag } else { 0 };
     }
 }
 
 /// A board as one class finds it. Units that move alike share one.
 pub struct Profile {
     pub class: MovementClass,
+    pub topology: Arc<Topology>,
+    pub slant: Slant,
     pub squares: Vec<Square>,
+    /// For each cell, a bit for each direction in which the terrain allows a step.
+    pub exits: Vec<u8>,
     pub costs: Census<Cost>,
     pub tables: Tables,
 }
 
 impl Profile {
-    pub(super) fn new(class: MovementClass, palette: &Palette, cells: &[SpotId]) -> Self {
+    pub(super) fn new(class: MovementClass, grid: &Grid) -> Self {
         let mut costs = Census::default();
         let price = |(spot, cells): &(Spot, usize)| {
             let square = Square::new(spot.cost(&class));
             costs.count(square.cost(), *cells as isize);
             square
         };
-        let by_spot: Vec<_> = palette.spots.iter().map(price).collect();
-        Self {
+        let by_spot: Vec<_> = grid.palette.spots.iter().map(price).collect();
+        let mut profile = Self {
             class,
-            squares: cells.iter().map(|id| by_spot[id.0 as usize]).collect(),
+            topology: grid.topology.clone(),
+            slant: grid.slant,
+            squares: grid.cells.iter().map(|id| by_spot[id.0 as usize]).collect(),
+            exits: vec![0; grid.cells.len()],
             costs,
+            tables: Tables::default(),
+        };
+        grid.topology.cells().for_each(|cell| profile.find_exits(cell));
+        grid.holders.keys().for_each(|&cell| profile.set_held(cell, true));
+        profile
+    }
+
+    /// A copy of the terrain, for another thread.
+    pub(super) fn snapshot(&self) -> Self {
+        Self {
+            class: self.class.clone(),
+            topology: self.topology.clone(),
+            slant: self.slant,
+            squares: self.squares.clone(),
+            exits: self.exits.clone(),
+            costs: self.costs.clone(),
             tables: Tables::default(),
         }
     }
 
-    pub(super) fn set_spot(&mut self, cell: Cell, spot: &Spot, topology: &Topology, slant: Slant) {
+    fn find_exits(&mut self, cell: Cell) {
+        let is_wall = |cell: Cell| self.squares[cell.index()].is_wall();
+        let links = if is_wall(cell) { &[] } else { self.topology.steps(cell) };
+        self.exits[cell.index()] = links.iter().fold(0, |exits, link| {
+            let hop = link.hop(cell);
+            exits
+                | (u8::from(!is_wall(hop.to) && self.slant.allows(hop, is_wall))
+                    * link.direction.bit())
+        });
+    }
+
+    pub(super) fn set_spot(&mut self, cell: Cell, spot: &Spot) {
         let old = self.squares[cell.index()];
-        let new = Square::new(spot.cost(&self.class)).held(old.is_held());
-        if new != old {
-            self.squares[cell.index()] = new;
-            self.costs.count(old.cost(), -1);
-            self.costs.count(new.cost(), 1);
-            // A wall's word is higher than any cost's.
-            self.tables.note_edit(
-                &Bare { topology, squares: &self.squares, slant },
-                cell,
-                new.0 < old.0,
-            );
+        let new = Square(
+            Square::new(spot.cost(&self.class)).0 | old.0 & (Square::HELD | Square::BESIDE_UNIT),
+        );
+        if new == old {
+            return;
         }
+        self.squares[cell.index()] = new;
+        self.costs.count(old.cost(), -1);
+        self.costs.count(new.cost(), 1);
+        if new.is_wall() != old.is_wall() {
+            let topology = self.topology.clone();
+            let around = topology.around(cell).iter().map(|link| link.hop(cell).to);
+            around.chain([cell]).for_each(|cell| self.find_exits(cell));
+        }
+        let mut tables = std::mem::take(&mut self.tables);
+        // A wall's word is higher than any cost's.
+        tables.note_edit(&self.bare(()), cell, new.0 < old.0);
+        self.tables = tables;
     }
 
     pub(super) fn set_held(&mut self, cell: Cell, held: bool) {
-        self.squares[cell.index()] = self.squares[cell.index()].held(held);
+        let (topology, squares) = (&*self.topology, &mut self.squares);
+        squares[cell.index()].set(Square::HELD, held);
+        let around =
+            |cell| topology.around(cell).iter().map(move |link| topology.wrap(link.hop(cell).to));
+        for next in around(cell).filter(|&next| topology.cell(topology.tile(next)).is_some()) {
+            let is_beside = held || around(next).any(|cell| squares[cell.index()].is_held());
+            squares[next.index()].set(Square::BESIDE_UNIT, is_beside);
+        }
     }
 }

@@ -46,7 +46,7 @@ impl Plugin for OverlayPlugin {
                     .run_if(resource_changed_or_removed::<DangerZone>.or_eager(looks_changed)),
                 paint::cursor
                     .pipe(show::<2>)
-                    .run_if(cursor_changed.or_eager(looks_changed).or_eager(selected_moved)),
+                    .run_if(cursor_changed.or_eager(looks_changed).or_eager(board_changed)),
             )
                 .chain()
                 .run_if(can_draw)
@@ -71,11 +71,9 @@ fn changed<C: Component>(
     removed.read().count() > 0 || !changed.is_empty()
 }
 
-fn selected_moved(
-    units: Query<(), (With<Selected>, Or<(Changed<OnTile>, Changed<UnitOf>)>)>,
-    mut left: RemovedComponents<UnitOf>,
-) -> bool {
-    left.read().count() > 0 || !units.is_empty()
+/// The selected unit can have moved, or its standing order can have a new way to go.
+fn board_changed(paths: Pathfinder, selected: Query<(), With<Selected>>) -> bool {
+    paths.is_changed() && !selected.is_empty()
 }
 
 type Reshaped = Or<(

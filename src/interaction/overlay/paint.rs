@@ -88,6 +88,7 @@ pub fn cursor(
     selected: Query<(Entity, &UnitOf, &OnTile, Option<&RoutePreview>), With<Selected>>,
     standing_orders: Query<(&Route, Option<&Side>), With<AwaitingTurn>>,
     player: Option<Res<PlayerSide>>,
+    mut paths: Pathfinder,
 ) -> Painted {
     let (mut easel, style) = (Easel::new(&studio), &*studio.style);
     if let Some(place) = hovered.0 {
@@ -99,7 +100,10 @@ pub fn cursor(
             player.as_ref().is_none_or(|player| side == Some(&player.0))
         };
         if let Some((route, _)) = standing_orders.get(unit).ok().filter(is_players) {
-            easel.arrow(route, style.standing_order);
+            // The order itself is looked at again only when the unit's next turn comes.
+            let as_things_stand =
+                paths.follow(unit, route.places()).or_else(|_| paths.route(unit, route.end()));
+            as_things_stand.iter().for_each(|route| easel.arrow(route, style.standing_order));
         }
         let Some(RoutePreview { goal, route }) = preview else {
             continue;

@@ -210,3 +210,25 @@ fn a_cylinder_joins_its_first_and_last_columns() {
     odd_hexes.configure((Wrap::X, TextMap::HEX));
     assert_eq!(odd_hexes.route(), Err(BoardError::CannotWrap.into()));
 }
+
+#[test]
+fn a_goal_stays_on_the_board_where_its_order_began() {
+    let mut case = Case::free("S#G");
+    let tunnel = "...\n..."
+        .parse::<TextMap>()
+        .unwrap()
+        .spawn(&mut case.world_mut().commands(), TilemapType::Square);
+    for x in [0, 2] {
+        let edge =
+            Edge { from: case.place(case.column(x)), to: Place::new(tunnel, case.column(x)) };
+        case.spawn((edge, Crossing::Portal(Cost::new(1))));
+    }
+    case.game.trigger(case.order());
+    case.ticks(STEP + 2);
+    case.spawn((TilePos::new(1, 0), TilemapId(tunnel), Terrain::IMPASSABLE));
+    case.settle();
+    assert_eq!(
+        (case.get(case.unit), case.tile_of(case.unit)),
+        (Some(&UnitOf(case.board)), case.goal())
+    );
+}

@@ -49,3 +49,20 @@ fn what_a_side_learns_on_the_way_turns_its_unit() {
     );
     assert_eq!(case.go(case.order()), (MoveOutcome::Arrived, 4, 14.0));
 }
+
+#[test]
+fn fog_does_not_let_a_unit_cut_a_corner() {
+    let mut case = foggy("S. / #G", 5);
+    case.configure(Diagonals::default());
+    let goal = case.goal();
+    case.paint(goal, KnownTo(OURS.into()));
+    let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(goal)));
+    assert_eq!(case.go(case.order()), (blocked, 0, 5.0));
+}
+
+#[test]
+fn a_one_turn_order_ends_where_fog_hid_its_price() {
+    let mut case = foggy("S.3", 3).with(OneTurnOrders);
+    let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(case.goal())));
+    assert_eq!(case.go(case.order()), (blocked, 1, 2.0));
+}

@@ -172,3 +172,46 @@ fn a_unit_can_be_shoved_or_teleported_in_mid_step() {
     let mut case = Case::new("S#E", 5);
     assert_eq!(case.go(case.order().teleport()), (Blocked(Blocker::Unit(case.enemies[0])), 0, 5.0));
 }
+
+#[test]
+fn a_swap_never_leaves_two_units_on_one_tile() {
+    let meddling: [fn(&mut Case); 3] = [
+        |case| case.game.insert(case.unit, OnTile(case.column(0))),
+        |case| case.game.trigger(MoveTo::new(case.unit, case.column(1))),
+        |case| _ = case.game.spawn((UnitOf(case.board), OnTile(case.column(2)), THEIRS)),
+    ];
+    for (meddle, ticks) in
+        meddling.into_iter().flat_map(|meddle| [1, STEP, 2 * STEP].map(|ticks| (meddle, ticks)))
+    {
+        let (mut case, other) = swapping("..2.", [9, 9]);
+        case.insert(other, Speed(30.0));
+        case.ticks(ticks);
+        meddle(&mut case);
+        case.settle();
+        let mut tiles: Vec<_> =
+            case.world_mut().query::<&OnTile>().iter(case.world()).map(|on| on.x).collect();
+        tiles.sort_unstable();
+        assert!(tiles.is_sorted_by(|a, b| a < b), "{tiles:?}");
+        assert_eq!(case.outcomes(other).len(), 1);
+    }
+}
+
+#[test]
+fn a_teleport_outlives_the_step_that_it_interrupts() {
+    let mut case = Case::new("S.#G", 5);
+    case.game.trigger(MoveTo::new(case.unit, case.column(1)));
+    case.ticks(STEP / 2);
+    case.paint_columns([1], Terrain::IMPASSABLE);
+    case.game.trigger(case.order().teleport());
+    case.settle();
+    assert_eq!((case.outcomes(case.unit), case.state()), (vec![Replaced, Arrived], (3, 5.0)));
+}
+
+#[test]
+fn undo_leaves_a_door_that_the_game_has_since_locked() {
+    let mut case = Case::new("SG", 5);
+    let door = case.edge((0, 0), (1, 0), Crossing::ClosedDoor(Cost::new(1)));
+    case.go(case.order().provisional());
+    case.insert(door, Crossing::LockedDoor);
+    assert_eq!((undo(&mut case), case.get(door)), (None, Some(&Crossing::LockedDoor)));
+}

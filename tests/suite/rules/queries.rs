@@ -132,7 +132,7 @@ fn waypoints_run_on_one_budget_and_may_double_back() {
         (Cost::new(7), vec![1, 4, 5], Some(Cost::new(2)))
     );
 
-    case.game.trigger(case.order().via([waypoints[0]]));
+    case.game.trigger(case.order().via([case.mark('S'), waypoints[0]]));
     case.settle();
     case.paint_columns([5], Terrain::new(2));
     for _ in 0..2 {

@@ -154,3 +154,15 @@ fn a_unit_that_cannot_get_past_its_allies_goes_back_for_nothing() {
         assert!(case.events(case.unit).contains(&Logged::TurnedBack));
     }
 }
+
+#[test]
+fn a_search_for_nobody_sees_what_its_side_sees() {
+    let mut case = Case::free("S.H.G").with_enemies(Hidden { seen_by: OURS.into() });
+    let (search, goal) = (Search::on(case.board, case.column(1)), case.goal());
+    assert_eq!(
+        case.ask(
+            |paths| [search, search.seen_by(OURS)].map(|search| paths.route(search, goal).is_ok())
+        ),
+        [true, false]
+    );
+}
