@@ -17,6 +17,16 @@ use bevy::{
 
 pub use search::{Cost, CostError};
 
+/// The manual's code, compiled as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/boards.md")]
+#[doc = include_str!("../docs/orders.md")]
+#[doc = include_str!("../docs/rules.md")]
+#[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/queries.md")]
+#[doc = include_str!("../docs/player.md")]
+mod manual {}
+
 /// Everything that a game uses.
 pub mod prelude {
     #[doc(no_inline)]

@@ -11,7 +11,10 @@ pub fn plugin(app: &mut App) {
     })
     .add_systems(
         PostUpdate,
-        (preview_route, preview_range, preview_danger.run_if(resource_exists::<DangerZone>))
+        (
+            (preview_route, preview_range).run_if(any_with_component::<Selected>),
+            preview_danger.run_if(resource_exists::<DangerZone>),
+        )
             .in_set(MovementSystems::Preview),
     );
 }

@@ -46,6 +46,10 @@ pub use turns::{AwaitingTurn, Refill, RefillSide};
 pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
+    // A condition is checked on the spot, where a system with nothing to do still wakes a thread.
+    let report_endings = || order::report_endings.run_if(resource_changed::<order::Endings>);
+    let may_walk =
+        any_match_filter::<Or<(With<Order>, With<leg::Leg>)>>.and_then(not(crate::is_paused));
     app.add_plugins((order::plugin, turns::plugin, undo::plugin))
         .add_observer(swap::order_swap)
         .add_observer(pace::finish_step)
@@ -54,8 +58,10 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
             schedule,
             (
                 // Endings go first, so that a replaced order ends before its successor starts.
-                (order::report_endings, plan::plan_routes).chain().in_set(MovementSystems::Plan),
-                (walk::walk_units.run_if(not(crate::is_paused)), order::report_endings)
+                (report_endings(), plan::plan_routes.run_if(any_with_component::<Order>))
+                    .chain()
+                    .in_set(MovementSystems::Plan),
+                (walk::walk_units.run_if(may_walk), report_endings())
                     .chain()
                     .in_set(MovementSystems::Step),
             ),

@@ -191,7 +191,7 @@ fn record_ending(
 }
 
 pub fn report_endings(mut endings: ResMut<Endings>, mut commands: Commands) {
-    for ending in endings.0.drain(..) {
+    for ending in endings.bypass_change_detection().0.drain(..) {
         commands.trigger(ending);
     }
 }

@@ -45,7 +45,8 @@ impl<'a> Blocks<'a> {
 /// Tables for one map and one class. The ground that they are given must allow a step in one
 /// direction exactly when it allows it in the other.
 pub struct Landmarks {
-    /// One after another from `first`, alternately from and to a landmark.
+    /// One after another from `first`, alternately from and to a landmark. Each is stored as the
+    /// ceiling less the distance: see [`height`].
     potentials: Vec<u32>,
     first: usize,
     count: usize,
@@ -83,8 +84,7 @@ impl Landmarks {
             flood(&mut wave, ground, site, flow);
             for &cell in &mainland {
                 let distance = wave.map.best(cell).cost().0.min(CEILING.into()) as u32;
-                potential[blocks.index(cell)] =
-                    if flow == Flow::Outward { distance } else { CEILING - distance };
+                potential[blocks.index(cell)] = CEILING - distance;
             }
         }
         let joined = (0..=regions.iter().copied().max().unwrap_or_default()).collect();
@@ -110,7 +110,10 @@ impl Landmarks {
         // Half from behind the start and half from beyond the goal: each is sharpest at one end.
         let mut best = [[(i32::MIN, 0); ACTIVE / 2]; 2];
         for index in 0..self.count {
-            let mut entry = (potential(index)[to] as i32 - potential(index)[from] as i32, index);
+            let mut entry = (
+                height(index, potential(index)[to]) - height(index, potential(index)[from]),
+                index,
+            );
             for kept in &mut best[index % 2] {
                 (*kept, entry) =
                     select_unpredictable(entry.0 > kept.0, (entry, *kept), (*kept, entry));
@@ -121,7 +124,7 @@ impl Landmarks {
         LandmarkBound {
             blocks,
             active,
-            target: active.map(|potential| potential[target] as i32),
+            target: std::array::from_fn(|at| height(at, active[at][target])),
             flow,
         }
     }
@@ -146,11 +149,16 @@ impl Landmarks {
         }
         let blocks = Blocks::new(topology);
         let mut queue = VecDeque::new();
-        for potential in self.potentials[self.first..].chunks_exact_mut(blocks.len()) {
+        // Flattening a potential towards its landmark touches a thin line of tiles, where finding
+        // its true new distances would touch a whole cone beyond the edit.
+        let flows = [Flow::Inward, Flow::Outward].into_iter().cycle();
+        for (potential, flow) in
+            self.potentials[self.first..].chunks_exact_mut(blocks.len()).zip(flows)
+        {
             cheaper.iter().for_each(|&cell| potential[blocks.index(cell)] = CEILING);
             queue.extend(near.iter().copied());
             while let Some(from) = queue.pop_front() {
-                ground.edges(from, Flow::Outward, None, |edge| {
+                ground.edges(from, flow, None, |edge| {
                     let highest = potential[blocks.index(from)] + edge.toll.cost.0 as u32;
                     if highest < potential[blocks.index(edge.cell)] {
                         potential[blocks.index(edge.cell)] = highest;
@@ -178,6 +186,12 @@ impl Landmarks {
     }
 }
 
+/// A stored value as a potential, which rises along the walker's way.
+#[inline(always)]
+fn height(index: usize, stored: u32) -> i32 {
+    if index.is_multiple_of(2) { -(stored as i32) } else { stored as i32 }
+}
+
 #[derive(Clone, Copy)]
 pub struct LandmarkBound<'a> {
     blocks: Blocks<'a>,
@@ -192,7 +206,7 @@ impl LandmarkBound<'_> {
         let index = self.blocks.index(cell);
         std::array::from_fn(
             #[inline(always)]
-            |at| self.active[at][index] as i32,
+            |at| height(at, self.active[at][index]),
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use bevy::time::TimeUpdateStrategy;
+use bevy::{ecs::schedule::MultiThreadedExecutor, time::TimeUpdateStrategy};
 use fastrand::Rng;
 
 use crate::game::*;
@@ -15,6 +15,7 @@ struct Run {
     frame: Duration,
     spawn_backwards: bool,
     extra_queries: bool,
+    threads: bool,
 }
 
 #[derive(Resource, Default)]
@@ -58,6 +59,11 @@ fn brawl(seed: u64, run: Run) -> Vec<String> {
             (play.before(MovementSystems::Sync), no_tile_is_shared.after(MovementSystems::Step)),
         )
         .add_observer(no_wall_is_entered);
+    if run.threads {
+        game.edit_schedule(FixedUpdate, |schedule| {
+            _ = schedule.set_executor(MultiThreadedExecutor::new())
+        });
+    }
     if run.extra_queries {
         game.trigger(Select { entity: units[0] });
         let mut rng = Rng::with_seed(0);
@@ -95,8 +101,12 @@ fn no_wall_is_entered(entered: On<TileEntered>, map: BoardGeometry, terrain: Que
 
 #[test]
 fn the_same_orders_give_the_same_steps() {
-    let plain =
-        Run { frame: Duration::from_secs(1) / 64, spawn_backwards: false, extra_queries: false };
+    let plain = Run {
+        frame: Duration::from_secs(1) / 64,
+        spawn_backwards: false,
+        extra_queries: false,
+        threads: false,
+    };
     for seed in 0..3 {
         let expected = brawl(seed, plain);
         assert!(expected.iter().any(|line| line.contains("blocked by")) && expected.len() > 300);
@@ -105,6 +115,7 @@ fn the_same_orders_give_the_same_steps() {
             Run { frame: Duration::from_secs(1) / 144, ..plain },
             Run { spawn_backwards: true, ..plain },
             Run { extra_queries: true, ..plain },
+            Run { threads: true, ..plain },
         ] {
             assert_eq!(brawl(seed, run), expected);
         }

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 pub use bevy::prelude::*;
-use bevy::{ecs::system::RunSystemOnce, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::{schedule::SingleThreadedExecutor, system::RunSystemOnce},
+    time::TimeUpdateStrategy,
+};
 pub use bevy_ecs_tilemap::prelude::*;
 pub use bevy_tactical_movement::prelude::*;
 
@@ -95,6 +98,10 @@ impl Game {
         log(&mut app, |ended: &MoveEnded| Logged::Ended(ended.outcome));
         let grid = (TilemapGridSize::new(16.0, 16.0), TilemapTileSize::new(16.0, 16.0));
         let board = app.world_mut().spawn((Board, size, grid, Transform::default())).id();
+        // Handing each small system to another thread would take most of the tests' time.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         // The first frame takes no time.
         app.world_mut().resource_mut::<Time<Real>>().update_with_duration(Duration::ZERO);
         Self { app, board, size, marks: Vec::new() }

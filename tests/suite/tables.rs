@@ -113,7 +113,7 @@ fn tables_come_unasked_where_they_pay_and_follow_a_door() {
     let cold = work_to_cross(&mut game);
     until(&mut game, |game| work_to_cross(game) == 0);
     game.paint(game.at(1, 20), Terrain::new(1));
-    assert_eq!(game.cost(), Ok(cost(97.0)));
+    assert_eq!(game.cost(), Ok(cost(60.0)));
     game.paint(game.at(1, 20), Terrain::IMPASSABLE);
     game.insert_resource(TableMemory(1000)).update();
     assert_eq!(work_to_cross(&mut game), cold, "past the cap they are dropped");

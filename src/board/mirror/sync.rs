@@ -19,13 +19,14 @@ use crate::{
 
 type Position = (TilePos, TilemapId);
 type Contents = (Terrain, TileTextureIndex, Blend, Road, Penalty, Height, KnownTo);
+type Reshaped = Or<(Changed<TilemapSize>, Changed<TilemapType>)>;
 type BoardSettings = (Board, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
 type LayerSettings = (LayerOf, LayerOffset, Blend, TerrainByTexture);
 
 pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let scans = || {
         (
-            scan_maps,
+            scan_maps.run_if(any_match_filter::<(With<Board>, Reshaped)>),
             scan_positions.run_if(
                 any_match_filter::<(Or<(With<Board>, With<LayerOf>)>, Changed<TileStorage>)>,
             ),
@@ -285,10 +286,7 @@ fn rebuild(In(board): In<Entity>, mut sync: Sync) {
     sync.rebuild(board);
 }
 
-fn scan_maps(
-    edited: Query<Entity, (With<Board>, Or<(Changed<TilemapSize>, Changed<TilemapType>)>)>,
-    mut sync: Sync,
-) {
+fn scan_maps(edited: Query<Entity, (With<Board>, Reshaped)>, mut sync: Sync) {
     for board in &edited {
         let outdated = |(map, mirror): (MapItem, &Mirror)| {
             map.topology().as_ref().map_err(|&error| error)
