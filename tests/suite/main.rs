@@ -15,6 +15,7 @@ mod overlay;
 #[cfg(feature = "picking")]
 mod pointer;
 mod queries;
+mod readme;
 mod rules;
 mod schedule;
 mod selection;
