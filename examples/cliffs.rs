@@ -40,11 +40,12 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     for (tile, digit) in levels.symbols() {
         commands.spawn((tile, TilemapId(map), Height(digit as i8 - '1' as i8)));
     }
-    for (x, y) in [(4, 3), (5, 2)] {
+    for (x, y) in [(7, 4), (3, 2)] {
         let climbing = Climbing { up: 1, down: 2, cost_per_level: Cost::new(1) };
         let rules = (MovementPoints::new(5), climbing, PassesAllies);
         let looks = (common::soldier(&assets, Side(0)), TileOffset(vec2(0.0, 18.0)));
-        commands.spawn((looks, UnitOf(map), OnTile::new(x, y), rules));
+        let entity = commands.spawn((looks, UnitOf(map), OnTile::new(x, y), rules)).id();
+        commands.trigger(Select { entity });
     }
     Ok(())
 }

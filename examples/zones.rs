@@ -2,7 +2,7 @@
 
 mod common;
 
-use bevy::prelude::*;
+use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_tactical_movement::prelude::*;
 
 const MAP: &str = "
@@ -17,9 +17,10 @@ const MAP: &str = "
     .##............";
 
 fn main() {
-    common::app("The left soldier is stopped next to an enemy. The lower one is a skirmisher. Space: next turn")
+    common::app("Enemies stop the left soldier, but not the lower one, a skirmisher. Space: next turn  D: danger zone")
         .insert_resource(PlayerSide(Side(0)))
         .add_systems(Startup, setup)
+.add_systems(Update, toggle_danger.run_if(input_just_pressed(KeyCode::KeyD)))
         .run();
 }
 
@@ -36,4 +37,11 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) -> Result {
         commands.spawn(soldier(1, x, y));
     }
     Ok(())
+}
+
+fn toggle_danger(shown: Option<Res<DangerZone>>, mut commands: Commands) {
+    match shown {
+        Some(_) => commands.remove_resource::<DangerZone>(),
+        None => commands.init_resource::<DangerZone>(),
+    }
 }

@@ -32,7 +32,8 @@ printf 'A..\n.B\n' >ragged.map
 printf 'A?B\n' >unknown.map
 printf '...\n' >unmarked.map
 : >empty.map
-printf '\xef\xbb\xbfVersion 1\r\n\r\n0 a map 3 2 0 0 2 1 3.0 \r\n' >right.scen
+printf '\xef\xbb\xbfVersion 1\r\n\r\n0 small 3 2 0 0 2 1 3.0 \r\n' >right.scen
+printf 'version 1\r0\ta map\t3\t2\t0\t0\t2\t1\t3\r0 b 3 2 0 0 0 1 1\r' >returns.scen
 printf 'version 1\n0\tsmall\t3\t2\t0\t0\t2\t1\t4\n' >wrong.scen
 printf 'version 1\n0\tsmall\t3\t2\t0\t0\t2\t7\t4\n' >outside.scen
 
@@ -57,6 +58,7 @@ expect 2 'error: the map has no A: *' unmarked.map
 expect 2 'error: --to 3,0 is off the 3x2 map' small.map --to 3,0
 expect 2 "error: invalid value '-1,0' for '--from*" --from -1,0
 expect 0 '1 routes, 0 wrong, * us per route, * ms set-up' small.map --scen right.scen
+expect 0 '2 routes, 0 wrong, *' small.map --scen returns.scen
 expect 1 '1 routes, 1 wrong, *' small.map --scen wrong.scen
 expect 2 'error: outside.scen: line 2: 2,7 is off the 3x2 map' small.map --scen outside.scen
 

@@ -79,6 +79,25 @@ pub fn report(_: &Setup) {
     }
 }
 
+/// A range and a route among 300 portals that all lead to each other.
+pub fn report_portals(_: &Setup) {
+    header(&["map", "range, µs", "route"]);
+    let map = Map::landscape(100);
+    let mut ours = Ours::new(&map, Moves::Four);
+    let (board, (tiles, _)) = (ours.board, ours.mainland(&map));
+    for (index, &from) in tiles[..300].iter().enumerate() {
+        let portals = tiles[..index]
+            .iter()
+            .map(|&to| (Edge::on(board, from, to), Crossing::Portal(Cost::new(1))));
+        ours.app.world_mut().spawn_batch(portals);
+    }
+    let mut paths = ours.paths();
+    let from = |tile| Search::on(board, tile).with_points(MovementPoints::new(12));
+    let (range, _) = time(&tiles[300..320], |tile| paths.range(from(tile)).unwrap());
+    let (route, _) = time(&tiles[300..320], |tile| paths.route(from(tile), tiles[400]).unwrap());
+    println!("| {} | {range:.0} | {route:.0} |", map.name);
+}
+
 /// The mean frame while units walk some 30 tiles each.
 fn walkers(ours: &mut Ours, starts: &[TilePos]) -> f64 {
     const FRAMES: u32 = 200;

@@ -26,13 +26,14 @@ pub struct Setup {
     quick: bool,
 }
 
-const SECTIONS: [(&str, fn(&Setup)); 6] = [
+const SECTIONS: [(&str, fn(&Setup)); 7] = [
     ("routes", routes::report),
     ("ranges", spreads::report_ranges),
     ("fields", spreads::report_fields),
     ("rules", rules::report),
     ("edits", edits::report),
     ("frames", frames::report),
+    ("portals", frames::report_portals),
 ];
 
 fn main() -> Result {

@@ -16,8 +16,14 @@ pub struct Row {
 
 pub fn parse(text: &str, map: &TextMap) -> Result<Vec<Row>, String> {
     let mut rows = Vec::new();
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
+    let lines =
+        text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.trim_end().split('\r'));
+    for (number, line) in (1..).zip(lines) {
+        // Where tabs part the fields, the map's name can have spaces in it.
+        let gap = if line.trim().contains('\t') { '\t' } else { ' ' };
+        let fields: Vec<_> =
+            line.split(gap).map(str::trim).filter(|field| !field.is_empty()).collect();
+        match fields[..] {
             [] => {}
             [word, _] if word.eq_ignore_ascii_case("version") => {}
             ref fields => rows
@@ -28,8 +34,7 @@ pub fn parse(text: &str, map: &TextMap) -> Result<Vec<Row>, String> {
 }
 
 fn parse_row(fields: &[&str], map: &TextMap) -> Result<Row, String> {
-    // The map's name can have spaces in it.
-    let [_bucket, _name, .., width, height, start_x, start_y, goal_x, goal_y, cost] = fields else {
+    let [_bucket, _name, width, height, start_x, start_y, goal_x, goal_y, cost] = fields else {
         return Err(format!("expected 9 fields, found {}", fields.len()));
     };
     let whole = |field: &str| {

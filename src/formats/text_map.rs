@@ -16,7 +16,7 @@ use crate::board::{Board, BoardError, Terrain};
 /// | `A`, `B` | the start and the goal, which cost 1; at most one of each |
 ///
 /// The rows can follow a Moving AI header: the lines `type octile`, `height H`, `width W` and `map`.
-/// Letter case, a byte order mark, CRLF, and blanks around rows or around the map make no difference.
+/// Letter case, a byte order mark, line endings, and blanks around rows or around the map make no difference.
 ///
 /// ```
 /// # use bevy_ecs_tilemap::prelude::*;
@@ -206,7 +206,11 @@ impl FromStr for TextMap {
     type Err = TextMapError;
 
     fn from_str(text: &str) -> Result<Self, TextMapError> {
-        let lines: Vec<Line> = (1..).zip(text.trim_start_matches('\u{feff}').lines()).collect();
+        let lines = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .flat_map(|line| line.trim_end().split('\r'));
+        let lines: Vec<Line> = (1..).zip(lines).collect();
         let (header, rows) = Header::split(without_blank_ends(&lines))?;
         let rows = without_blank_ends(rows);
 

@@ -35,6 +35,7 @@ fn a_file_as_people_save_it_reads_the_same() {
         for text in [
             clean.to_string(),
             clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
             format!("\u{feff}{clean}"),
             clean.replace('\n', " \t\n  "),
             format!("\n \n{clean}\n\n \n"),
