@@ -20,10 +20,6 @@ use crate::{
 /// How long a unit stands waiting for walkers to clear its way, before it looks for another.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-#[expect(
-    clippy::large_enum_variant,
-    reason = "one exists at a time, and a box would cost each step"
-)]
 pub(super) enum Action {
     SetOff(Place, Commitment),
     BeginLeg(Charted),

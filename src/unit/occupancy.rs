@@ -53,7 +53,7 @@ pub struct Reserved {
 
 /// On a unit whose move can still be undone: see [`MoveTo::provisional`].
 ///
-/// It holds its origin, so no other unit can stop there.
+/// It holds its origin, and blocks others there as if it had not left.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[component(immutable)]
 #[reflect(Component)]
