@@ -123,7 +123,7 @@ fn pausing_or_gating_freezes_a_unit_with_no_catch_up() {
             if frozen {
                 world.insert_resource(Frozen)
             } else {
-                drop(world.remove_resource::<Frozen>())
+                _ = world.remove_resource::<Frozen>()
             }
         },
     ];

@@ -204,7 +204,7 @@ impl Builder<'_> {
                 shape: self.pick([Adjacency::Around, Adjacency::Edges]),
             });
             zone.into_iter().for_each(|zone| self.game.insert(unit, zone));
-            let is_ally = side % 2 == 0;
+            let is_ally = side.is_multiple_of(2);
             match self.rng.u8(..8) {
                 0 => self.game.insert(unit, UnitLayer(1)),
                 1 if !is_ally => self.game.insert(unit, (Hidden::default(), Ambush::default())),

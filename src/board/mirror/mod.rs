@@ -3,6 +3,7 @@
 mod bare;
 mod palette;
 mod profile;
+mod source;
 mod sync;
 mod tables;
 mod tiles;

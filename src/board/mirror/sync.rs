@@ -1,21 +1,19 @@
 //! Keeps each board's [`Mirror`] true to its tiles.
 
 use bevy::{
-    ecs::{
-        message::MessageUpdateSystems, query::QueryData, schedule::InternedScheduleLabel,
-        system::SystemParam,
-    },
+    ecs::{message::MessageUpdateSystems, schedule::InternedScheduleLabel, system::SystemParam},
     prelude::*,
     time::TimeSystems,
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Grid, Mirror, Spot, tables::tend_tables, tiles::LayerTiles};
-use crate::{
-    MovementSystems,
-    board::{geometry::shape, *},
-    search::{Cell, Cost, Topology},
+use super::{
+    Mirror,
+    source::{Map, MapItem, Source, locate},
+    tables::tend_tables,
+    tiles::LayerTiles,
 };
+use crate::{MovementSystems, board::*, search::Cell};
 
 type Position = (TilePos, TilemapId);
 type Contents = (Terrain, TileTextureIndex, Blend, Road, Penalty, Height, KnownTo);
@@ -54,141 +52,6 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
 /// A board's mirror has been made anew, with no units on it.
 #[derive(Event)]
 pub struct Rebuilt(pub Entity);
-
-#[derive(QueryData)]
-struct Tile {
-    entity: Entity,
-    position: &'static TilePos,
-    map: &'static TilemapId,
-    terrain: Option<&'static Terrain>,
-    texture: Option<&'static TileTextureIndex>,
-    blend: Option<&'static Blend>,
-    road: Option<&'static Road>,
-    penalty: Option<&'static Penalty>,
-    height: Option<&'static Height>,
-    known_to: Option<&'static KnownTo>,
-}
-
-#[derive(QueryData)]
-struct Layer {
-    of: Option<&'static LayerOf>,
-    offset: Option<&'static LayerOffset>,
-    blend: Option<&'static Blend>,
-    textures: Option<&'static TerrainByTexture>,
-    storage: Option<&'static TileStorage>,
-}
-
-#[derive(QueryData)]
-struct Map {
-    entity: Entity,
-    size: Option<&'static TilemapSize>,
-    kind: Option<&'static TilemapType>,
-    diagonals: Option<&'static Diagonals>,
-    wrap: Option<&'static Wrap>,
-    empty: Option<&'static EmptyCells>,
-    layers: Option<&'static Layers>,
-}
-
-impl MapItem<'_, '_> {
-    fn topology(&self) -> Result<Topology, BoardError> {
-        let size = BoardError::check(self.size.copied().ok_or(BoardError::NoSize)?.into())?;
-        let shape = shape(self.kind.copied().unwrap_or_default());
-        let wraps = self.wrap.map_or(BVec2::FALSE, |&wrap| bvec2(wrap != Wrap::Y, wrap != Wrap::X));
-        if (wraps & !shape.can_wrap(size)).any() {
-            return Err(BoardError::CannotWrap);
-        }
-        Ok(Topology::new(shape, size, self.diagonals.is_some(), wraps))
-    }
-
-    fn empty_spot(&self) -> Spot {
-        Spot::empty(self.empty.map(|empty| empty.0))
-    }
-}
-
-/// Reads tiles.
-#[derive(SystemParam)]
-struct Source<'w, 's> {
-    tiles: Query<'w, 's, Tile>,
-    layers: Query<'w, 's, Layer>,
-}
-
-impl Source<'_, '_> {
-    fn spot(&self, grid: &Grid, cell: Cell) -> Option<Spot> {
-        let mut spot = Spot::default();
-        for tile in grid.layers.iter().filter_map(|layer| self.tiles.get(layer.get(cell)?).ok()) {
-            let layer = || self.layers.get(tile.map.0).ok();
-            let terrain = tile.terrain.copied().or_else(|| layer()?.textures?.get(tile.texture?.0));
-            if spot.terrains.is_empty() {
-                spot.terrains.push((terrain.unwrap_or_default(), Blend::Top));
-            } else if let Some(terrain) = terrain {
-                spot.terrains.push((
-                    terrain,
-                    tile.blend.or_else(|| layer()?.blend).copied().unwrap_or_default(),
-                ));
-            }
-            spot.road =
-                tile.road.map(|road| road.0.min(Cost::new(Terrain::MAX_COST.into()))).or(spot.road);
-            spot.height = tile.height.map_or(spot.height, |height| height.0);
-            spot.penalty = spot.penalty + tile.penalty.map_or(Cost::ZERO, |penalty| penalty.0);
-            spot.known_to =
-                tile.known_to.map_or(spot.known_to, |known| spot.known_to.union(known.0));
-        }
-        (!spot.terrains.is_empty()).then_some(spot)
-    }
-
-    fn grid(&self, map: &MapItem) -> Result<Grid, BoardError> {
-        let topology = map.topology()?;
-        let layers = map.layers.into_iter().flat_map(Layers::iter).filter_map(|entity| {
-            let layer = self
-                .layers
-                .get(entity)
-                .ok()
-                .filter(|layer| layer.of == Some(&LayerOf(map.entity)))?;
-            Some((entity, layer.offset.map_or(IVec2::ZERO, |offset| offset.0)))
-        });
-        let layers = std::iter::once((map.entity, IVec2::ZERO)).chain(layers);
-        let layers = layers
-            .map(|(map, offset)| LayerTiles::new(map, offset, topology.cell_count()))
-            .collect();
-        let mut grid = Grid::new(
-            topology,
-            map.diagonals.copied().unwrap_or_default().into(),
-            &map.empty_spot(),
-            layers,
-        );
-        for tile in &self.tiles {
-            let Some((layer, cell)) = locate(&grid, &tile) else {
-                continue;
-            };
-            // Of two tiles in one cell, the one in the map's storage is the game's choice.
-            let stored = || stored_at(self.layers.get(tile.map.0).ok()?.storage?, tile.position);
-            let layer = &mut grid.layers[layer];
-            let keeper = layer.get(cell).filter(|&top| Some(top) == stored());
-            layer.add(cell, tile.entity);
-            if let Some(keeper) = keeper {
-                layer.remove(cell, keeper);
-                layer.add(cell, keeper);
-            }
-            if let Some(spot) = self.spot(&grid, cell) {
-                grid.set_spot(cell, &spot);
-            }
-        }
-        Ok(grid)
-    }
-}
-
-/// A tile's layer and cell.
-fn locate(grid: &Grid, tile: &TileItem) -> Option<(usize, Cell)> {
-    let layer = grid.layers.iter().position(|layer| layer.map == tile.map.0)?;
-    let on_board = UVec2::from(tile.position).checked_add_signed(grid.layers[layer].offset)?;
-    Some((layer, grid.cell(on_board.into())?))
-}
-
-/// Unlike `TileStorage::checked_get`, this survives a game's edit to the storage's `size`.
-fn stored_at(storage: &TileStorage, tile: &TilePos) -> Option<Entity> {
-    let index = u64::from(tile.y) * u64::from(storage.size.x) + u64::from(tile.x);
-    *storage.iter().nth(index.try_into().ok()?)?
-}
 
 #[derive(SystemParam)]
 struct Sync<'w, 's> {
