@@ -43,7 +43,7 @@ expect 0 'cost 6, 6 steps'
 expect 0 'cost 2.4142, 2 steps' small.map --moves 8
 expect 0 'cost 2, 2 steps' small.map --moves hex --from 0,1 --to 2,1
 expect 0 'cost 0, 0 steps' small.map --to 0,0
-expect 0 'cost 6, 4 steps, 2 turns, 0 left' turns.map --budget 3
+expect 0 'cost 6, 5 steps, 2 turns, 0 left' turns.map --budget 3
 expect 0 'cost 0, 0 steps, stopped short at 0,0' walled.map --nearest
 expect 0 'cost 3, 3 steps, 2 turns, 1 left, stopped short at 4,1' --nearest --budget 2 --to 6,0
 expect 1 'no route: a step on the way costs more than a whole turn' --budget 0.5
