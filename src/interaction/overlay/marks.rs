@@ -64,8 +64,9 @@ impl<'a> Marks<'a> {
     /// Stripes each tile, so that the mark differs from a fill by more than its colour.
     pub fn hatch(&mut self, tiles: &[TilePos], color: Color) {
         // Chords parallel to a long diagonal, from the middle of one edge to the middle of another.
-        let corner = |index: usize| self.corners[index % self.corners.len()];
+        // On hexes, one that slants, or the stripes would pass for edges.
         let half = self.corners.len() / 2;
+        let corner = |index: usize| self.corners[(index + half - 2) % self.corners.len()];
         let side = [corner(0).lerp(corner(1), 0.5), corner(half).lerp(corner(half - 1), 0.5)];
         let side =
             if half > 2 { side.map(|end| end + (corner(1) - corner(0)) * 0.3) } else { side };
