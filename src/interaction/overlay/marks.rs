@@ -68,8 +68,7 @@ impl<'a> Marks<'a> {
         let half = self.corners.len() / 2;
         let corner = |index: usize| self.corners[(index + half - 2) % self.corners.len()];
         let side = [corner(0).lerp(corner(1), 0.5), corner(half).lerp(corner(half - 1), 0.5)];
-        let side =
-            if half > 2 { side.map(|end| end + (corner(1) - corner(0)) * 0.3) } else { side };
+
         let stripes = [[corner(0), corner(half)], side, side.map(|end| -end)];
         for center in tiles.iter().map(|&tile| self.layout.center(tile)) {
             for [from, to] in stripes {
