@@ -114,13 +114,14 @@ impl Charter<'_, '_> {
 
         let mut purse = budget.held;
         for (step, &toll) in steps.iter_mut().zip(&tolls) {
-            let next_turn = || {
-                budget.refill(purse).and_then(|full| budget.pay_all(full, tolls.iter().copied()))
-            };
-            let paid = budget
-                .pay(purse, toll)
-                .ok_or_else(|| Snag::Points { ever: next_turn().is_some() })?;
-            step.cost = std::mem::replace(&mut purse, paid).left - paid.left;
+            step.cost = budget.charge(&mut purse, toll).ok_or_else(|| {
+                let next_turn = budget.refill(budget.held);
+                Snag::Points {
+                    ever: next_turn
+                        .and_then(|full| budget.pay_all(full, tolls.iter().copied()))
+                        .is_some(),
+                }
+            })?;
         }
         // The unit is stopped before it sets off, unless it has a free tile to be ambushed on.
         let (last, passed) = cells[1..].split_last().ok_or(Snag::Failed(MoveOutcome::Arrived))?;

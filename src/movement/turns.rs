@@ -1,7 +1,5 @@
 //! New turns, and orders that wait for one.
 
-use std::any::TypeId;
-
 use bevy::prelude::*;
 
 use crate::{
@@ -13,8 +11,8 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.add_observer(refill)
         .add_observer(refill_side)
-        .add_observer(wake::<Insert>)
-        .add_observer(wake::<Remove>);
+        .add_observer(wake_on_new_points)
+        .add_observer(wake_on_no_budget);
 }
 
 /// Starts a unit's turn: its points are full, its provisional move is final, and its order goes on.
@@ -57,13 +55,17 @@ fn refill_side(
     units.into_iter().for_each(|(entity, ..)| commands.trigger(Refill { entity }));
 }
 
-fn wake<E: EntityEvent>(
-    change: On<E, MovementPoints>,
+fn wake_on_new_points(
+    insert: On<Insert, MovementPoints>,
     waiting: Query<&MovementPoints, With<AwaitingTurn>>,
     mut commands: Commands,
 ) {
-    let (unit, is_removed) = (change.event_target(), TypeId::of::<E>() == TypeId::of::<Remove>());
-    if waiting.get(unit).is_ok_and(|points| is_removed || points.left() > Cost::ZERO) {
-        commands.entity(unit).try_remove::<AwaitingTurn>();
+    if waiting.get(insert.entity).is_ok_and(|points| points.left() > Cost::ZERO) {
+        commands.entity(insert.entity).try_remove::<AwaitingTurn>();
     }
+}
+
+/// Without points, a unit walks for free.
+fn wake_on_no_budget(remove: On<Remove, MovementPoints>, mut commands: Commands) {
+    commands.entity(remove.entity).try_remove::<AwaitingTurn>();
 }

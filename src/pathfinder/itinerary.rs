@@ -69,9 +69,8 @@ impl Outlook<'_> {
                 purse = payer.refill(purse).ok_or(RouteError::OverBudget)?;
             }
             for stride in leg {
-                let paid = payer.pay(purse, stride.toll).ok_or(RouteError::OverBudget)?;
-                let cost = std::mem::replace(&mut purse, paid).left - paid.left;
-                steps.push(RouteStep { to: self.place(stride.cell), cost, turn: paid.turn + 1 });
+                let cost = payer.charge(&mut purse, stride.toll).ok_or(RouteError::OverBudget)?;
+                steps.push(RouteStep { to: self.place(stride.cell), cost, turn: purse.turn + 1 });
             }
         }
         Ok((Route::new(self.place(trail[0].cell), steps, budget.map(|_| purse.left)), purse))

@@ -41,10 +41,9 @@ impl Outlook<'_> {
         let claimed = searcher.claimed();
         let grid = self.bound(target, cap);
         let sharper = landmarks
+            .filter(|_| cap == Cost::UNLIMITED)
             .map(|landmarks| landmarks.bound(&self.floors[0].topology, [self.origin, goal], flow));
-        let found = match sharper
-            .filter(|bound| cap == Cost::UNLIMITED && bound.at(source) > grid.at(source))
-        {
+        let found = match sharper.filter(|bound| bound.at(source) > grid.at(source)) {
             Some(bound) => match self.search(searcher, goal, budget, limit, bound) {
                 // Whether a wave meets its limit before it runs dry depends on its bound, and no
                 // answer may depend on the tables.

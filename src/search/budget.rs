@@ -58,6 +58,13 @@ impl Budget {
         affordable.then_some(Purse { turn: purse.turn, left, ended: toll.ends_turn })
     }
 
+    /// Pays for a step out of a purse, if it can be afforded, and says what that took.
+    #[inline]
+    pub fn charge(&self, purse: &mut Purse, toll: Toll) -> Option<Cost> {
+        let paid = self.pay(*purse, toll)?;
+        Some(std::mem::replace(purse, paid).left - paid.left)
+    }
+
     pub fn pay_all(&self, purse: Purse, tolls: impl IntoIterator<Item = Toll>) -> Option<Purse> {
         tolls.into_iter().try_fold(purse, |purse, toll| self.pay(purse, toll))
     }

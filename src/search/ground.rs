@@ -50,8 +50,5 @@ pub trait Ground {
     fn may_stop(&self, cell: Cell) -> bool;
 
     /// How directly a step leads towards `goal`. Higher is more direct.
-    fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
-        let _ = (from, direction, goal);
-        0
-    }
+    fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64;
 }

@@ -15,9 +15,10 @@ use crate::search::{Cell, Landmarks};
 
 /// The most memory, in bytes, that speed-up tables may take over all boards and classes.
 ///
-/// Tables take about 260 bytes a tile, or 130 on a map of more than 300,000 tiles. A board gets them for a class once its routes have done about as
-/// much work as covering it twice, if they fit. They never change an answer. By default the cap is
-/// 256 MiB, and 0 turns them off. An app without Bevy's `multi_threaded` feature has none.
+/// Tables take about 260 bytes a tile, or 130 on a map of more than 300,000 tiles. A board gets them
+/// for a class once its routes have done about as much work as covering it twice, if they fit. They
+/// never change an answer. By default the cap is 256 MiB, and 0 turns them off. An app without
+/// Bevy's `multi_threaded` feature has none.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
 pub struct TableMemory(pub usize);
