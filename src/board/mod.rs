@@ -45,7 +45,7 @@ use crate::prelude::*;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     app.init_resource::<Changes>().init_resource::<Alliances>().add_plugins(edge::plugin);
-    Changes::watch::<(ChargeTileLeft, Fog)>(app);
+    Changes::watch::<(ChargeTileLeft, Fog, Loading)>(app);
     mirror::plugin(app, schedule);
 }
 
@@ -62,6 +62,11 @@ impl Board {
     /// The most tiles that a board can have along either side.
     pub const MAX_SIDE: u32 = 8192;
 }
+
+/// On a board, while its map or its rules are being loaded. Its units and their orders wait.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Loading;
 
 /// A tile of a particular board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
@@ -85,6 +90,9 @@ pub enum BoardError {
     /// The entity is gone, or has neither a unit nor a [`Board`].
     #[error("the map is gone, or has neither a unit nor a `Board` component")]
     NotABoard,
+    /// The board is [`Loading`].
+    #[error("the board is still loading")]
+    Loading,
     /// The entity has no `TilemapSize`.
     #[error("the board has no `TilemapSize`")]
     NoSize,

@@ -68,6 +68,9 @@ pub fn plan_routes(
                 route => break route,
             }
         };
+        if route == Err(crate::board::BoardError::Loading.into()) {
+            continue;
+        }
         let checked = (paths.survey.changes.revision(), points.copied());
         let plan = route.map(|route| Plan::new(route, checked)).map_err(|error| {
             match (error, order.obstacle) {

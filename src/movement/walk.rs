@@ -25,15 +25,17 @@ pub fn walk_units(
     time: Res<Time>,
     changes: Res<Changes>,
     mut units: Query<
-        (Entity, Option<&Leg>, Option<&mut Step>, Option<&Order>),
+        (Entity, Option<&Leg>, Option<&mut Step>, Option<&Order>, Option<&UnitOf>),
         (Or<(With<Leg>, With<Order>)>, Without<AwaitingTurn>),
     >,
+    loading: Query<(), With<crate::board::Loading>>,
     mut commands: Commands,
 ) {
     let time = time.delta();
     let mut due = Vec::new();
-    for (unit, leg, step, order) in &mut units {
+    for (unit, leg, step, order, board) in &mut units {
         match (leg, step) {
+            _ if board.is_some_and(|board| loading.contains(board.0)) => {}
             (Some(leg), Some(mut step))
                 if !step.ends_within(time) && leg.checked == Some(changes.revision()) =>
             {

@@ -66,6 +66,7 @@ pub struct FloorRules {
     pub mirror: &'static Mirror,
     fog: Option<&'static Fog>,
     charges_tile_left: Has<ChargeTileLeft>,
+    loading: Has<Loading>,
 }
 
 #[derive(Deref)]
@@ -95,6 +96,9 @@ impl<'a> Floor<'a> {
         class: &MovementClass,
         viewer: Option<Side>,
     ) -> Result<Self, BoardError> {
+        if rules.loading {
+            return Err(BoardError::Loading);
+        }
         let grid = rules.mirror.grid()?;
         Ok(Self {
             sheet: Sheet { board, first, topology: grid.topology.clone() },
