@@ -19,7 +19,7 @@ mod settings;
 mod side;
 mod terrain;
 
-use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
+use bevy::{ecs::{entity::MapEntities, schedule::InternedScheduleLabel}, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
@@ -36,7 +36,7 @@ pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 pub(crate) use changes::{Changes, Revision};
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
 pub(crate) use geometry::plane_inverse;
-pub(crate) use mirror::{Grid, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables};
+pub(crate) use mirror::{Grid, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables};
 
 use diagonals::Slant;
 
@@ -69,9 +69,10 @@ impl Board {
 pub struct Loading;
 
 /// A tile of a particular board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, MapEntities)]
 pub struct Place {
     /// The board's entity.
+    #[entities]
     pub board: Entity,
     /// The tile's position on it.
     pub tile: TilePos,

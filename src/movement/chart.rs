@@ -5,12 +5,13 @@ use std::time::Duration;
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Blocker, ManualPace, MoveOutcome, Order, Routing, Speed, Timing,
+    Blocker, ManualPace, MoveOutcome, Order, Speed, Step,
+    move_to::{Routing, Timing},
     leg::{Bounds, Leg, LegStep},
     step::Clock,
 };
 use crate::{
-    board::{BoardGeometry, Place},
+    board::{BoardGeometry, Hold, Place},
     pathfinder::{Knowledge, Outlook, Route, RouteError, Search, Survey},
     rules::{Manner, Obstacle, Others},
     search::{Budget, Cell, Toll},
@@ -23,12 +24,15 @@ pub struct Charter<'w, 's> {
     geometry: BoardGeometry<'w, 's>,
     units:
         Query<'w, 's, (Option<&'static Speed>, Has<ManualPace>, Option<&'static MovementPoints>)>,
+    steps: Query<'w, 's, &'static Step>,
 }
 
 /// Why a unit cannot set off on its next leg.
 pub(super) enum Snag {
     /// It can see what is in the way.
     Closed(Blocker),
+    /// This ally is passing through it.
+    BeingPassed(Entity),
     /// Fog hid the terrain that is.
     Surprised(Place),
     Ambushed(Vec<Entity>),
@@ -61,12 +65,22 @@ impl Charter<'_, '_> {
         self.units.get(unit).ok()?.2.copied()
     }
 
+    pub(super) fn speed(&self, unit: Entity) -> Speed {
+        self.units.get(unit).ok().and_then(|(speed, ..)| speed.copied()).unwrap_or_default()
+    }
+
+    pub(super) fn step(&self, unit: Entity) -> Option<&Step> {
+        self.steps.get(unit).ok()
+    }
+
     /// The route's steps up to the next tile where the unit can stop, or all of them in a swap.
+    /// `spare` is the time that the unit has left of this tick.
     pub(super) fn next_leg(
         &self,
         unit: Entity,
         order: &Order,
         route: &Route,
+        spare: Duration,
     ) -> Result<Charted, Snag> {
         let partner = if let Routing::Swap(partner) = &order.routing {
             std::slice::from_ref(partner)
@@ -74,9 +88,17 @@ impl Charter<'_, '_> {
             &[]
         };
         let mut search = order.search(unit).ignoring(partner);
+        if search.others == Others::Seen {
+            search.others = Others::Present;
+        }
         let mut belief = self.survey.outlook(search)?;
         if order.routing == Routing::Teleport {
             belief.manner = Manner::Teleporting;
+        }
+        if let Some(passer) = belief.holding(belief.origin, Hold::Reserves).next()
+            && !order.routing.is_forced()
+        {
+            return Err(Snag::BeingPassed(passer));
         }
         let cells = believed_leg(&belief, route, partner.is_empty())?;
         let enters_fog = cells.iter().any(|&cell| {
@@ -99,10 +121,19 @@ impl Charter<'_, '_> {
             };
             let shear = truth.find(from).0.topology.shape().shear();
             let point = |place: Place| shear.point(UVec2::from(place.tile).as_ivec2());
+            let duration = duration.ok_or(Snag::Failed(MoveOutcome::InvalidSpeed))?;
+            let may_follow =
+                cells.len() == 2 && order.timing == Timing::Walked && !order.routing.is_forced();
+            let mut ahead = Duration::ZERO;
+            for leader in truth.holding(to, Hold::Leaves) {
+                let its = self.step(leader).filter(|_| may_follow);
+                let its = its.filter(|its| can_follow(&truth, step.offset, duration, its));
+                ahead = ahead.max(its.ok_or(Snag::Closed(Blocker::Unit(leader)))?.left() + spare);
+            }
             steps.push(LegStep {
                 to: place,
                 cost: step.toll.cost,
-                duration: duration.ok_or(Snag::Failed(MoveOutcome::InvalidSpeed))?,
+                duration: duration.max(ahead),
                 direction: step
                     .offset
                     .and_then(|offset| self.geometry.layout(place.board)?.direction(offset)),
@@ -130,7 +161,8 @@ impl Charter<'_, '_> {
         if let Some(lurkers) =
             on_the_way.chain([truth.lurking_on(*last)]).find(|lurkers| !lurkers.is_empty())
         {
-            return Err(Snag::Ambushed(lurkers));
+            // Making way never costs a unit its turn.
+            return Err(if order.routing.is_return() { Snag::Failed(MoveOutcome::Cancelled) } else { Snag::Ambushed(lurkers) });
         }
 
         let points = points.copied().filter(|_| truth.budget.is_some());
@@ -178,11 +210,29 @@ impl Charter<'_, '_> {
         })
     }
 
-    /// The hidden enemies that will ambush a unit at the end of its leg.
-    pub(super) fn waiting_at_landing(&self, unit: Entity) -> Vec<Entity> {
-        let outlook = self.survey.outlook(Search::unit(unit).with_points(None));
-        outlook.map(|outlook| outlook.lurking_beside(outlook.origin)).unwrap_or_default()
+    /// The hidden enemies that will ambush a unit at the end of its leg, unless it has to wait for
+    /// the unit that it follows.
+    pub(super) fn landing(&self, unit: Entity) -> Result<Vec<Entity>, Entity> {
+        let Ok(mut outlook) = self.survey.outlook(Search::unit(unit).with_points(None)) else {
+            return Ok(Vec::new());
+        };
+        let lurkers = outlook.lurking_beside(outlook.origin);
+        outlook.crowd.others = Others::All;
+        outlook.holding(outlook.origin, Hold::Leaves).next().map_or(Ok(lurkers), Err)
     }
+}
+
+/// A unit enters a tile as another leaves it, and slows to its pace, unless that is a crawl or the
+/// two would brush against each other.
+fn can_follow(outlook: &Outlook, heading: Option<IVec2>, own: Duration, leader: &Step) -> bool {
+    const LONGEST_STRETCH: Duration = Duration::from_secs(1);
+    let turns_back = || {
+        let [from, to] = [leader.from(), leader.to()].map(|place| outlook.cell(place));
+        let [(floor, from), (there, to)] = [from?, to?].map(|cell| outlook.find(cell));
+        let its = (floor.board == there.board).then(|| floor.topology.offset(from, to))?;
+        Some(floor.topology.shape().directness(heading?, its) < 0)
+    };
+    leader.clock == Clock::Timed && leader.left() <= own.max(LONGEST_STRETCH) && turns_back() != Some(true)
 }
 
 /// The origin and the cells of the next leg, as the unit believes them to be.
@@ -196,9 +246,12 @@ fn believed_leg(
         let closed = |obstacle: Obstacle| Snag::Closed(obstacle.at(step.to));
         let to = belief.cell(step.to).ok_or(closed(Obstacle::Terrain))?;
         belief.step(cells[index], to).map_err(closed)?;
+        if let Some(other) = belief.crossing(cells[index], to) {
+            return Err(closed(Obstacle::Unit(other)));
+        }
         cells.push(to);
         match belief.check_stop(to) {
-            Ok(()) if ends_at_first_stop => break,
+Ok(()) if ends_at_first_stop => break,
             Err(obstacle) if index + 1 == route.steps().len() => return Err(closed(obstacle)),
             _ => {}
         }

@@ -63,18 +63,26 @@ pub(super) struct Bounds {
 pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
     let Bounds { places: [kept, landing], points: [_, points] } = leg.bounds;
     let mut as_planned = true;
+    let mut patience = world.get::<Order>(unit).map(|order| order.patience).unwrap_or_default();
     if let Some(mut route) = world.get_mut::<Route>(unit) {
         for step in &leg.steps {
             as_planned &= route.steps().first().is_some_and(|planned| planned.cost == step.cost);
             route.begin_step();
         }
+        if patience.note(&route) && !leg.sequence.is_return() {
+            patience.renew();
+        }
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
-        (order.obstacle, order.waited) = (None, Duration::ZERO);
+        (order.obstacle, order.patience) = (None, patience);
+        // A unit that makes way is not charged, and its points stay as they are.
+        let points = points.or(order.checked.and_then(|(_, points)| points));
         order.checked =
             order.checked.filter(|_| as_planned).map(|(revision, _)| (revision, points));
     }
-    insert(world, unit, (leg, Reserved { kept, landing }));
+    let passed = leg.steps.len() - usize::from(leg.partner.is_none());
+    let passing = leg.steps.iter().take(passed).map(|step| step.to).collect();
+    insert(world, unit, (leg, Reserved { kept, landing, passing }));
     points.into_iter().for_each(|points| insert(world, unit, points));
 }
 
@@ -118,12 +126,13 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     {
         leg.sealed = true;
     }
+    // While it still has its reservation, so that it is never seen to stand where another follows.
+    put(world, unit, step.to);
     if is_last {
         drop_leg(world, unit)
     } else {
         remove::<Step>(world, unit)
     }
-    put(world, unit, step.to);
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         order.reach(step.to);
     }
@@ -176,7 +185,7 @@ fn retreat(
         if let Some(mut facing) = world.get_mut::<Facing>(unit) {
             facing.0 = -facing.0;
         }
-        insert(world, unit, Reserved { kept, landing: kept });
+        insert(world, unit, Reserved { kept, landing: kept, passing: Vec::new() });
     } else {
         drop_leg(world, unit);
         put(world, unit, kept);

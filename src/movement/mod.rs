@@ -12,17 +12,23 @@
 //! [`CancelMove`] from [`TileEntered`] stops the unit there, or on the next tile where it can stop,
 //! even in an instant move.
 
+mod agenda;
 mod chart;
 mod decide;
+mod displacement;
 mod events;
 mod glide;
+mod group;
 mod leg;
 mod move_to;
 mod order;
 mod pace;
 mod plan;
+mod review;
+mod share;
 mod step;
 mod swap;
+mod traffic;
 mod turns;
 mod undo;
 mod walk;
@@ -37,7 +43,8 @@ pub use events::{
     Blocker, MoveEnded, MoveOutcome, MoveStarted, StepStarted, StepTurnedBack, TileEntered,
 };
 pub use glide::{DepthSort, GlidePlugin, NoGlide, TileOffset};
-pub use move_to::{Commitment, MoveTo, Routing, Timing};
+pub use move_to::{Commitment, MoveTo};
+pub use group::MoveGroup;
 pub use order::{CancelMove, Order};
 pub use pace::{FinishStep, ManualPace, Paused, Speed};
 pub use step::Step;
@@ -50,10 +57,12 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let report_endings = || order::report_endings.run_if(resource_changed::<order::Endings>);
     let may_walk =
         any_match_filter::<Or<(With<Order>, With<leg::Leg>)>>.and_then(not(crate::is_paused));
-    app.add_plugins((order::plugin, turns::plugin, undo::plugin))
+    app.add_plugins((order::plugin, group::plugin, turns::plugin, undo::plugin))
+        .init_resource::<walk::WalkingClock>()
+        .init_resource::<walk::Tick>()
         .add_observer(swap::order_swap)
         .add_observer(pace::finish_step)
-        .add_observer(walk::notice_displacement)
+        .add_observer(displacement::notice_displacement)
         .add_systems(
             schedule,
             (
@@ -61,7 +70,7 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
                 (report_endings(), plan::plan_routes.run_if(any_with_component::<Order>))
                     .chain()
                     .in_set(MovementSystems::Plan),
-                (walk::walk_units.run_if(may_walk), report_endings())
+                (walk::pass_time.run_if(may_walk), report_endings())
                     .chain()
                     .in_set(MovementSystems::Step),
             ),

@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
-use crate::pathfinder::{Goal, Route};
+use super::order::Sequence;
+use crate::{board::Place, pathfinder::{Goal, Route}, search::Cost, unit::Facing};
 #[cfg(doc)]
 use crate::prelude::*;
 
 /// Orders a unit to a tile. It replaces any order that the unit has, once the step under way is done.
 ///
-/// An order has one [`Routing`], so of the methods that choose one, the last called counts.
+/// Of the methods that choose a way, from [`Self::through`] to [`Self::teleport`], the last called counts.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -20,19 +21,16 @@ use crate::prelude::*;
 /// # }
 /// ```
 #[derive(EntityEvent, Clone, Debug, PartialEq, Reflect)]
-#[non_exhaustive]
 #[must_use = "an order does nothing until it is triggered"]
 pub struct MoveTo {
     /// The unit.
     pub entity: Entity,
     /// Where to go.
     pub goal: Goal,
-    /// Which way to take.
-    pub routing: Routing,
-    /// How long to take.
-    pub timing: Timing,
     /// Whether it can be undone.
     pub commitment: Commitment,
+    pub(super) routing: Routing,
+    pub(super) timing: Timing,
 }
 
 impl MoveTo {
@@ -101,9 +99,8 @@ impl MoveTo {
 }
 
 /// Which way an order takes.
-#[derive(Clone, Debug, PartialEq, Eq, Reflect)]
-#[non_exhaustive]
-pub enum Routing {
+#[derive(Clone, Debug, PartialEq, Reflect)]
+pub(super) enum Routing {
     /// See [`MoveTo::new`] and [`MoveTo::via`].
     Via(Vec<Goal>),
     /// See [`MoveTo::or_nearest`].
@@ -116,11 +113,30 @@ pub enum Routing {
     Teleport,
     /// See [`SwapPlaces`].
     Swap(Entity),
+    /// On its way to where a [`MoveGroup`] gathers.
+    Gather(Sequence),
+    /// To its own tile there, or failing that as near as it can get within a cost.
+    Settle(Place, Cost),
+    /// It has stepped aside, and goes back to face this way: see [`MakesWay`].
+    Return(Facing),
 }
 
 impl Routing {
     pub(super) fn reroutes(&self) -> bool {
-        matches!(self, Self::Via(_) | Self::Nearest)
+        !matches!(self, Self::Exactly(_) | Self::Shove | Self::Teleport | Self::Swap(_))
+    }
+
+    pub(super) fn is_return(&self) -> bool {
+        matches!(self, Self::Return(_))
+    }
+
+    pub(super) fn is_free(&self) -> bool {
+        self.is_forced() || self.is_return()
+    }
+
+    /// Whether it happens at once or not at all.
+    pub(super) fn is_one_step(&self) -> bool {
+        self.is_forced() || *self == Self::Exactly(Vec::new())
     }
 
     /// Whether it is done to the unit, and not by it.
@@ -131,7 +147,7 @@ impl Routing {
 
 /// How long an order's steps take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-pub enum Timing {
+pub(super) enum Timing {
     /// As long as the unit's pace says.
     Walked,
     /// No time.

@@ -1,22 +1,25 @@
 //! An order's life, from the event that gives it to the one that ends it.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
 use super::{
-    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Routing, Timing, leg::Leg,
+    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Paused, leg::Leg, group::Gatherings, move_to::{Routing, Timing}, traffic::Patience,
 };
 use crate::{
-    board::{Place, Revision},
+    board::{Changes, Place, Revision},
     pathfinder::{Goal, Route, RouteError, Search},
     search::Cost,
     unit::MovementPoints,
 };
 
+type Motion = (Order, Paused, AwaitingTurn);
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<OrdersGiven>()
         .init_resource::<Endings>()
+        // Whether a unit is underway decides whether routes lead through it.
+        .add_observer(|_: On<Insert, Motion>, mut changes: ResMut<Changes>| changes.set_changed())
+        .add_observer(|_: On<Remove, Motion>, mut changes: ResMut<Changes>| changes.set_changed())
         .add_observer(|order: On<MoveTo>, mut commands: Commands| {
             let order = order.clone();
             commands.queue(move |world: &mut World| give(world, order));
@@ -59,8 +62,9 @@ pub struct Order {
     pub(super) outcome: Option<MoveOutcome>,
     /// What closed the last route, unless the unit has moved since.
     pub(super) obstacle: Option<Blocker>,
-    /// How long it has stood waiting for other walkers to pass.
-    pub(super) waited: Duration,
+    pub(super) patience: Patience,
+    /// Its next route must go round other walkers, since waiting for them came to nothing.
+    pub(super) jammed: bool,
     /// The least that was left of any route that a unit closed, and how often since one has.
     pub(super) closest: Cost,
     pub(super) setbacks: u8,
@@ -78,7 +82,23 @@ impl Order {
     /// The search that this order's steps are judged by.
     pub(super) fn search<'a>(&self, unit: Entity) -> Search<'a> {
         let search = Search::unit(unit);
-        if self.routing.is_forced() { search.with_points(None).all_knowing() } else { search }
+        match self.routing {
+            Routing::Return(_) => search.with_points(None),
+            _ if self.routing.is_forced() => search.with_points(None).all_knowing(),
+            _ => search,
+        }
+    }
+
+    /// Whether traffic may take the unit off its route.
+    pub(super) fn steers(&self) -> bool {
+        self.routing.reroutes() && self.timing == Timing::Walked
+    }
+
+    pub(super) fn next_waypoint(&self) -> Option<Place> {
+        let Routing::Via(waypoints) = &self.routing else {
+            return None;
+        };
+        Some(waypoints.first()?.or_on(self.began_on?))
     }
 
     /// A goal or a waypoint, on the board where the order began unless it names its own.
@@ -99,11 +119,27 @@ impl Order {
 
 /// An order's place among all that were given. The earlier one wins a contest for a tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
-pub(super) struct Sequence(u64);
+pub(super) struct Sequence {
+    /// A unit that makes way comes after every order that the game gave.
+    is_return: bool,
+    number: u64,
+}
+
+impl Sequence {
+    pub fn is_return(self) -> bool {
+        self.is_return
+    }
+
+    pub fn next(world: &mut World) -> Self {
+        let mut given = world.resource_mut::<OrdersGiven>();
+        given.0 = given.0.wrapping_add(1);
+        Self { is_return: false, number: given.0 }
+    }
+}
 
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource)]
-struct OrdersGiven(Sequence);
+struct OrdersGiven(u64);
 
 /// Endings wait here for a tick, so that an observer that answers each one with a new order cannot
 /// recurse for ever.
@@ -114,9 +150,7 @@ pub(super) fn give(
     world: &mut World,
     MoveTo { entity, goal, routing, timing, commitment }: MoveTo,
 ) {
-    let mut given = world.resource_mut::<OrdersGiven>();
-    given.0.0 += 1;
-    let sequence = given.0;
+    let sequence = Sequence { is_return: routing.is_return(), ..Sequence::next(world) };
     let Ok(mut unit) = world.get_entity_mut(entity) else {
         let outcome = RouteError::NotAUnit.into();
         return world.resource_mut::<Endings>().0.push(MoveEnded { entity, goal, outcome });
@@ -133,8 +167,9 @@ pub(super) fn give(
             goal,
             routing,
             timing,
-            commitment: Some(commitment),
-            waited: Duration::ZERO,
+            commitment: (!sequence.is_return).then_some(commitment),
+            patience: default(),
+            jammed: false,
             sequence,
             began_on: None,
             outcome: None,
@@ -177,15 +212,18 @@ pub(super) fn insert(world: &mut World, unit: Entity, bundle: impl Bundle) {
 fn record_ending(
     discard: On<Discard, Order>,
     orders: Query<&Order>,
-    mut endings: ResMut<Endings>,
+    (mut endings, mut gatherings): (ResMut<Endings>, ResMut<Gatherings>),
     mut commands: Commands,
 ) {
     if let Ok(order) = orders.get(discard.entity) {
-        endings.0.push(MoveEnded {
+        if let Routing::Gather(group) = order.routing {
+            gatherings.leave(group);
+        }
+        endings.0.extend((!order.routing.is_return()).then(|| MoveEnded {
             entity: discard.entity,
             goal: order.goal,
             outcome: order.outcome.unwrap_or(MoveOutcome::Cancelled),
-        });
+        }));
         commands.entity(discard.entity).try_remove::<(Route, AwaitingTurn)>();
     }
 }

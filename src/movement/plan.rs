@@ -1,18 +1,26 @@
 //! The pathfinding system, which turns orders into routes.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::query::QueryData,
+    prelude::*,
+    tasks::{ComputeTaskPool, ParallelSlice, TaskPool},
+    utils::Parallel,
+};
 
 use super::{
-    AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order, Routing,
+    AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order,
+    group::Muster,
     leg::Leg,
+    move_to::Routing,
     order::{Sequence, conclude, insert, remove},
+    share::Share,
     swap,
 };
 use crate::{
-    board::Revision,
-    pathfinder::{Goal, Pathfinder, Route, RouteError, Search},
+    board::{BoardError, Revision},
+    pathfinder::{Goal, Outlook, Route, RouteError, Survey},
     rules::Manner,
-    search::Cost,
+    search::{Cost, Searcher},
     unit::{MovementPoints, OneTurnOrders},
 };
 
@@ -35,72 +43,132 @@ impl Plan {
     }
 }
 
+#[derive(QueryData)]
+pub struct Pending {
+    pub entity: Entity,
+    pub order: &'static Order,
+    points: Option<&'static MovementPoints>,
+    one_turn: Has<OneTurnOrders>,
+}
+
+type Walkers<'w, 's> = Query<'w, 's, (), Or<(With<Order>, With<Leg>)>>;
+
 pub fn plan_routes(
-    orders: Query<
-        (Entity, &Order, Option<&MovementPoints>, Has<OneTurnOrders>),
-        (Without<Route>, Without<AwaitingTurn>),
-    >,
-    walkers: Query<(), Or<(With<Order>, With<Leg>)>>,
-    mut paths: Pathfinder,
+    orders: Query<Pending, (Without<Route>, Without<AwaitingTurn>)>,
+    walkers: Walkers,
+    survey: Survey,
+    mut muster: Muster,
+    searchers: Local<Parallel<Searcher>>,
     mut commands: Commands,
 ) {
-    let mut orders: Vec<_> =
-        orders.iter().filter(|(_, order, ..)| order.outcome.is_none()).collect();
-    orders.sort_unstable_by_key(|(_, order, ..)| order.sequence);
-    for (unit, order, points, one_turn) in orders {
-        if let Routing::Swap(partner) = order.routing {
-            commands.queue(move |world: &mut World| swap::try_to_begin(world, [unit, partner]));
+    let mut pending: Vec<_> = orders.iter().filter(|it| it.order.outcome.is_none()).collect();
+    pending.sort_unstable_by_key(|it| it.order.sequence);
+    muster.forget_stale_fields(&survey, &pending);
+
+    let (mut due, mut room) = (Vec::new(), Share::TICK);
+    for it in &pending {
+        let outlook = survey.outlook(it.order.search(it.entity));
+        if matches!(outlook, Err(RouteError::Board(BoardError::Loading))) {
             continue;
         }
-        // Where only walkers are in the way, the unit sets off behind them. One that has a single
-        // turn would risk its points.
-        let mut ahead = Vec::new();
-        let route = loop {
-            match find_route(&mut paths, order.search(unit).ignoring(&ahead), order) {
-                Err(RouteError::Blocked(by))
-                    if order.routing.reroutes()
-                        && !one_turn
-                        && walkers.contains(by)
-                        && ahead.len() < MAX_WALKERS_AHEAD =>
-                {
-                    ahead.push(by);
-                }
-                route => break route,
-            }
-        };
-        if route == Err(crate::board::BoardError::Loading.into()) {
-            continue;
+        let share = Share::of(it.order, outlook.as_ref().ok(), &muster);
+        if !room.spend(share) && !due.is_empty() {
+            break;
         }
-        let checked = (paths.survey.changes.revision(), points.copied());
-        let plan = route.map(|route| Plan::new(route, checked)).map_err(|error| {
-            match (error, order.obstacle) {
-                (
-                    RouteError::CutOff | RouteError::GoalImpassable,
-                    Some(wall @ Blocker::Terrain(_)),
-                ) => MoveOutcome::Blocked(wall),
-                _ => error.into(),
+        muster.prepare(it, &pending, &survey, &mut searchers.borrow_local_mut());
+        due.push(it);
+    }
+
+    let plan_all = |_, batch: &[&PendingItem]| -> Vec<_> {
+        let searcher = &mut searchers.borrow_local_mut();
+        batch.iter().map(|it| plan(it, (&survey, searcher), &walkers, &muster)).collect()
+    };
+    let plans = if due.len() > 1 {
+        let pool = ComputeTaskPool::get_or_init(TaskPool::new);
+        // Routes differ a lot in length, so each thread gets several batches.
+        due.par_chunk_map(pool, due.len().div_ceil(8 * (pool.thread_num() + 1)), plan_all)
+    } else {
+        vec![plan_all(0, &due)]
+    };
+    for (it, plan) in due.into_iter().zip(plans.into_iter().flatten()) {
+        let (unit, sequence) = (it.entity, it.order.sequence);
+        match (&it.order.routing, plan) {
+            (_, Some(plan)) => {
+                commands.queue(move |world: &mut World| adopt(world, unit, sequence, plan));
             }
-        });
-        let sequence = order.sequence;
-        commands.queue(move |world: &mut World| adopt(world, unit, sequence, plan));
+            (&Routing::Swap(partner), None) => {
+                commands.queue(move |world: &mut World| swap::try_to_begin(world, [unit, partner]));
+            }
+            _ => {}
+        }
     }
 }
 
-fn find_route(paths: &mut Pathfinder, search: Search, order: &Order) -> Result<Route, RouteError> {
+/// A swap has no plan of its own, since its two units set off together.
+fn plan(
+    &PendingItem { entity: unit, order, points, one_turn }: &PendingItem,
+    (survey, searcher): (&Survey, &mut Searcher),
+    walkers: &Walkers,
+    muster: &Muster,
+) -> Option<Result<Plan, MoveOutcome>> {
+    if let Routing::Swap(_) = order.routing {
+        return None;
+    }
+    let search = order.search(unit);
+    let search = if order.jammed { search.among_present_units() } else { search };
+    // Where only enemy walkers or those that wait for a turn are in the way, the unit sets off behind
+    // them. One that has a single turn would risk its points.
+    let mut ahead = Vec::new();
+    let route = loop {
+        let route = survey.run(searcher, search.ignoring(&ahead), |outlook, searcher| {
+            find_route(outlook, searcher, (unit, order), muster)
+        });
+        match route {
+            Err(RouteError::Blocked(by))
+                if order.routing.reroutes()
+                    && !(one_turn || order.jammed)
+                    && walkers.contains(by)
+                    && ahead.len() < MAX_WALKERS_AHEAD =>
+            {
+                ahead.push(by);
+            }
+            route => break route,
+        }
+    };
+    let checked = (survey.changes.revision(), points.copied());
+    Some(route.map(|route| Plan::new(route, checked)).map_err(|error| {
+        match (error, order.obstacle) {
+            (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {
+                MoveOutcome::Blocked(wall)
+            }
+            _ => error.into(),
+        }
+    }))
+}
+
+fn find_route(
+    outlook: &mut Outlook,
+    searcher: &mut Searcher,
+    (unit, order): (Entity, &Order),
+    muster: &Muster,
+) -> Result<Route, RouteError> {
     let goal = order.resolve(order.goal);
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };
     match &order.routing {
-        Routing::Via(waypoints) if waypoints.is_empty() => paths.route(search, goal),
-        Routing::Via(waypoints) => paths.route_via(search, to_goal(waypoints)),
-        Routing::Nearest => paths.route_toward(search, goal),
-        Routing::Exactly(tiles) => paths.follow(search, to_goal(tiles)),
-        Routing::Shove | Routing::Swap(_) => paths.follow(search, [goal]),
+        Routing::Via(waypoints) if !waypoints.is_empty() => {
+            outlook.route_via(searcher, to_goal(waypoints).into_iter())
+        }
+        Routing::Via(_) | Routing::Return(_) => outlook.route_to(searcher, goal),
+        Routing::Nearest => outlook.route_toward(searcher, goal, Cost::UNLIMITED),
+        &Routing::Gather(group) => muster.route(group, (unit, order), outlook, searcher),
+        &Routing::Settle(tile, reach) => outlook.route_toward(searcher, tile.into(), reach),
+        Routing::Exactly(tiles) => outlook.follow_goals(to_goal(tiles)),
+        Routing::Shove | Routing::Swap(_) => outlook.follow_goals([goal]),
         Routing::Teleport => {
-            let mut outlook = paths.survey.outlook(search)?;
             outlook.manner = Manner::Teleporting;
-            outlook.follow([outlook.goal(goal)?])
+            outlook.follow_goals([goal])
         }
     }
 }
@@ -119,7 +187,10 @@ pub(super) fn adopt(
     match plan {
         Ok(Plan { route, cost, checked }) => {
             let started = MoveStarted { entity: unit, goal: order.goal, cost };
-            order.checked = Some(checked);
+            (order.checked, order.jammed) = (Some(checked), false);
+            if !order.routing.is_return() {
+                order.patience = default();
+            }
             let first_route = order.began_on.is_none();
             order.began_on.get_or_insert(route.start().board);
             order.reach(route.start());

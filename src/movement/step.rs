@@ -65,6 +65,10 @@ impl Step {
         }
     }
 
+    pub(super) fn left(&self) -> Duration {
+        self.left
+    }
+
     pub(super) fn ends_within(&self, time: Duration) -> bool {
         self.clock == Clock::Timed && self.left <= time
     }

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{
-    MoveOutcome, MoveTo, Order, Paused, Routing,
+    MoveOutcome, MoveTo, Order, Paused,
+    move_to::Routing,
     chart::{Charter, Snag},
     leg::{Leg, ambush, begin_leg},
     order::{conclude, give, remove},
@@ -106,10 +107,10 @@ fn chart(
             return Err(failed());
         }
         let route = paths.route(
-            Search::unit(unit).ignoring(&[partner]).turns(1),
+            Search::unit(unit).ignoring(&[partner]).turns(1).among_present_units(),
             there.origin().ok_or_else(failed)?,
         )?;
-        let leg = charter.next_leg(unit, order, &route)?.leg;
+        let leg = charter.next_leg(unit, order, &route, default())?.leg;
         Ok((Plan::new(route, (charter.survey.changes.revision(), leg.bounds.points[1])), leg))
     })
 }

@@ -1,130 +1,200 @@
 //! The movement system, which takes a route's steps.
 //!
-//! Time passes in a plain system. What happens on a tile's edge is a command, one unit after
-//! another, so that each unit sees the reservations, and the observers' work, of those before it.
+//! Time passes in a plain system. What happens on a tile's edge is done one unit after another, so
+//! that each sees the reservations, and the observers' work, of those before it.
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemState, prelude::*};
 
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
-    decide::{Action, next_action},
-    leg::{Leg, ambush, begin_leg, begin_step, complete_step, drop_leg, turn_back},
+    agenda::{Agenda, Stage},
+    decide::{Action, Guide},
+    leg::{Leg, ambush, begin_leg, begin_step, complete_step, turn_back},
+    move_to::Routing,
     order::{conclude, insert, remove},
     plan::replan,
+    traffic::{Move, Road, steer},
     undo::set_off,
 };
 use crate::{
-    board::{Changes, Place},
-    pathfinder::{Route, RouteError},
-    unit::{OnTile, Provisional, UnitOf},
+    board::{Changes, Loading},
+    pathfinder::Route,
+    unit::{Provisional, UnitOf},
 };
 
-pub fn walk_units(
+/// How long units have been walking. It stands still while they are frozen.
+#[derive(Resource, Default, Reflect)]
+#[reflect(Resource)]
+pub struct WalkingClock(pub Duration);
+
+/// The working memory of a tick.
+#[derive(Resource, Default)]
+pub struct Tick {
+    agenda: Agenda,
+    road: Road,
+}
+
+pub fn pass_time(
     time: Res<Time>,
     changes: Res<Changes>,
+    (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
     mut units: Query<
         (Entity, Option<&Leg>, Option<&mut Step>, Option<&Order>, Option<&UnitOf>),
         (Or<(With<Leg>, With<Order>)>, Without<AwaitingTurn>),
     >,
-    loading: Query<(), With<crate::board::Loading>>,
+    unplanned: Query<(), Without<Route>>,
+    loading: Query<(), With<Loading>>,
     mut commands: Commands,
 ) {
-    let time = time.delta();
-    let mut due = Vec::new();
+    let (time, mut walkers, any_loading) = (time.delta(), 0, !loading.is_empty());
+    clock.0 = clock.0.saturating_add(time);
+    let agenda = &mut tick.agenda;
+    agenda.clear();
     for (unit, leg, step, order, board) in &mut units {
-        match (leg, step) {
-            _ if board.is_some_and(|board| loading.contains(board.0)) => {}
-            (Some(leg), Some(mut step))
+        walkers += 1;
+        let Some(sequence) = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence)) else {
+            continue;
+        };
+        match (leg, step, order.and_then(|order| order.patience.wait)) {
+            _ if any_loading && board.is_some_and(|board| loading.contains(board.0)) => {}
+            (Some(leg), Some(mut step), _)
                 if !step.ends_within(time) && leg.checked == Some(changes.revision()) =>
             {
                 step.spend(time);
             }
-            _ => due.extend(
-                order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence)).zip(Some(unit)),
-            ),
+            (None, ..)
+                if unplanned.contains(unit) && order.is_some_and(|it| it.outcome.is_none()) => {}
+            (None, _, Some(wait)) if wait.until > clock.0 => agenda.wait(sequence, unit, wait.on),
+            (None, _, Some(_)) => agenda.add(Stage::Land, sequence, unit),
+            _ => {
+                agenda.keep_time(unit, time);
+                agenda.add(Stage::Land, sequence, unit);
+            }
         }
     }
-    due.sort_unstable_by_key(|&(sequence, _)| sequence);
-    for (_, unit) in due {
-        commands.queue(move |world: &mut World| walk(world, unit, time));
+    if !agenda.is_empty() {
+        tick.road.begin_tick(walkers);
+        commands.run_system_cached(walk_units);
     }
 }
 
-/// Walks one unit for as long as `time` lasts.
-fn walk(world: &mut World, unit: Entity, mut time: Duration) {
-    let spend = |world: &mut World, time| {
-        world.get_mut::<Step>(unit).map_or(time, |mut step| step.spend(time))
-    };
-    // The loop uses up the steps of a route, and nothing in it makes a new one.
-    while let Ok(Some(action)) = world.run_system_cached_with(next_action, (unit, time)) {
-        match action {
-            Action::SetOff(origin, commitment) => set_off(world, unit, origin, commitment),
-            Action::BeginLeg(charted) => {
-                if charted.enters_fog {
-                    remove::<Provisional>(world, unit);
-                }
-                begin_leg(world, unit, charted.leg);
-            }
-            Action::BeginStep => begin_step(world, unit),
-            Action::KeepStepping => {
-                spend(world, time);
-                return;
-            }
-            Action::CompleteStep(way, lurkers) => {
-                time = spend(world, time);
-                complete_step(world, unit, way);
-                ambush(world, unit, &lurkers);
-            }
-            Action::TurnBack(blocker) => turn_back(world, unit, blocker),
-            Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
-            Action::Surprised(place) => {
-                remove::<Provisional>(world, unit);
-                return conclude(world, unit, MoveOutcome::Blocked(Blocker::Terrain(place)));
-            }
-            Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
-            Action::Replan(obstacle) => return replan(world, unit, obstacle),
-            Action::End(outcome) => return conclude(world, unit, outcome),
+fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>>) {
+    world.try_resource_scope(|world, tick: Mut<Tick>| {
+        let Tick { agenda, road } = tick.into_inner();
+        let mut walk = Walk { world, guide, agenda, road };
+        while let Some((stage, unit)) = walk.agenda.pop() {
+            let liberty = match stage {
+                Stage::Land => Liberty::Land,
+                Stage::SetOff if walk.agenda.may_negotiate(unit) => Liberty::Negotiate,
+                Stage::SetOff => Liberty::KeepToRoute,
+            };
+            walk.act(unit, liberty);
         }
-        // What observers did must count for the next action.
-        world.flush();
+    });
+}
+
+/// What a unit may do once it is at rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Liberty {
+    /// Anything but set off.
+    Land,
+    KeepToRoute,
+    /// Ask others to move, or take another way.
+    Negotiate,
+}
+
+struct Walk<'a> {
+    world: &'a mut World,
+    guide: &'a mut SystemState<Guide<'static, 'static>>,
+    agenda: &'a mut Agenda,
+    road: &'a mut Road,
+}
+
+impl Walk<'_> {
+    /// Walks one unit for as long as its time lasts.
+    fn act(&mut self, unit: Entity, liberty: Liberty) {
+        let mut time = self.agenda.take_time(unit);
+        let spend = |world: &mut World, time| {
+            world.get_mut::<Step>(unit).map_or(time, |mut step| step.spend(time))
+        };
+        // The loop uses up the steps of a route, and nothing in it makes a new one.
+        while let Ok(mut guide) = self.guide.get_mut(self.world)
+            && let Some(action) = guide.next_action(unit, time, liberty, self.road)
+        {
+            let world = &mut *self.world;
+            match action {
+                Action::SetOff(origin, commitment) => set_off(world, unit, origin, commitment),
+                Action::Postpone(sequence) => {
+                    self.agenda.keep_time(unit, time);
+                    return self.agenda.add(Stage::SetOff, sequence, unit);
+                }
+                Action::BeginLeg(charted) => {
+                    if charted.enters_fog {
+                        remove::<Provisional>(world, unit);
+                    }
+                    begin_leg(world, unit, charted.leg);
+                    self.agenda.wake(unit);
+                }
+                Action::BeginStep => begin_step(world, unit),
+                Action::KeepStepping => {
+                    spend(world, time);
+                    return;
+                }
+                Action::CompleteStep(way, lurkers) => {
+                    time = spend(world, time);
+                    complete_step(world, unit, way);
+                    ambush(world, unit, &lurkers);
+                    self.agenda.wake(unit);
+                }
+                Action::LandAfter(sequence, leader) => {
+                    self.agenda.keep_time(unit, spend(world, time));
+                    return self.agenda.wait(sequence, unit, leader);
+                }
+                Action::WaitFor(sequence, other) => return self.agenda.wait(sequence, unit, other),
+                Action::Shuffle(moves, times) => {
+                    self.agenda.keep_time(unit, time);
+                    return moves.into_iter().for_each(|step| self.shuffle(step, times));
+                }
+                Action::TurnBack(blocker) => turn_back(world, unit, blocker),
+                Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
+                Action::Surprised(place) => {
+                    remove::<Provisional>(world, unit);
+                    return conclude(world, unit, MoveOutcome::Blocked(Blocker::Terrain(place)));
+                }
+                Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
+                Action::Replan(obstacle) => return replan(world, unit, obstacle),
+                Action::Settle => return super::group::claim_tile(world, unit),
+                Action::End(outcome) => return end(world, unit, outcome),
+            }
+            // What observers did must count for the next action.
+            world.flush();
+        }
     }
+
+    fn shuffle(&mut self, step: Move, times: [Duration; 2]) {
+        let unit = step.unit;
+        self.road.resignal(self.world, unit, |world| steer(world, step, times));
+        self.world.flush();
+        self.act(unit, Liberty::KeepToRoute);
+    }
+}
+
+fn end(world: &mut World, unit: Entity, outcome: MoveOutcome) {
+    if let Some(&Routing::Return(facing)) = world.get::<Order>(unit).map(|order| &order.routing) {
+        insert(world, unit, facing);
+    }
+    conclude(world, unit, outcome);
 }
 
 fn await_turn(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
     if blocker.is_some() {
         replan(world, unit, blocker);
     }
-    if world.get::<Order>(unit).is_some() {
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        order.patience = default();
         insert(world, unit, AwaitingTurn);
     }
 }
 
-/// Ends the walk of a unit that the game has moved, or whose board has gone.
-pub fn notice_displacement(
-    discard: On<Discard, (OnTile, UnitOf)>,
-    walkers: Query<(), Or<(With<Leg>, With<Route>, With<AwaitingTurn>)>>,
-    mut commands: Commands,
-) {
-    let unit = discard.entity;
-    if !walkers.contains(unit) {
-        return;
-    }
-    commands.queue(move |world: &mut World| {
-        let outcome = match (world.get::<OnTile>(unit), world.get::<UnitOf>(unit)) {
-            (None, _) => RouteError::NotAUnit.into(),
-            (_, None) => RouteError::NoBoard.into(),
-            (Some(on), Some(of)) => {
-                let expected =
-                    world.get::<Leg>(unit).map(|leg| leg.at).or(world.get(unit).map(Route::start));
-                if world.get::<Step>(unit).is_none() && expected == Some(Place::new(of.0, on.0)) {
-                    return;
-                }
-                MoveOutcome::Displaced
-            }
-        };
-        drop_leg(world, unit);
-        conclude(world, unit, outcome);
-    });
-}

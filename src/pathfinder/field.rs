@@ -1,8 +1,8 @@
-use super::{Goal, Pathfinder, Route, RouteError, RouteStep, Search};
+use super::{Goal, Outlook, Pathfinder, Route, RouteError, RouteStep, Search};
 use crate::{
     board::Place,
     rules::{Sheet, on_ground},
-    search::{Cell, Cost, Direction, Distances, Halt, Slope},
+    search::{Cell, Cost, Direction, Distances, Halt, Searcher, Slope},
 };
 
 /// Each tile's distance to one goal: Lee's wave, with weights. Any number of units can share it.
@@ -109,22 +109,28 @@ impl Pathfinder<'_, '_> {
         };
         self.run(search.with_points(None), |outlook, searcher| {
             let goal = outlook.origin;
-            outlook.open_goal = Some(goal);
-            outlook.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
             let until = until.map(|tile| outlook.goal(tile)).transpose()?;
             outlook.origin = until.unwrap_or(goal);
-            let (distances, halt) = on_ground!(&outlook.scene, |ground| searcher.field(
-                ground,
-                goal,
-                outlook.limit,
-                until
-            ));
-            Ok(Field {
-                sheets: outlook.floors.iter().map(|floor| floor.sheet.clone()).collect(),
-                distances,
-                halt,
-            })
+            outlook.field(searcher, goal, |_, cell| Some(cell) == until)
         })
         .map_err(swap_ends)
+    }
+}
+
+impl Outlook<'_> {
+    /// The field of a goal, as far as the first cell that `is_last`.
+    pub fn field(
+        &mut self,
+        searcher: &mut Searcher,
+        goal: Cell,
+        is_last: impl Fn(&Self, Cell) -> bool,
+    ) -> Result<Field, RouteError> {
+        self.open_goal = Some(goal);
+        self.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
+        let (distances, halt) = on_ground!(&self.scene, |ground| {
+            searcher.field(ground, goal, self.limit, |cell| is_last(self, cell))
+        });
+        let sheets = self.floors.iter().map(|floor| floor.sheet.clone()).collect();
+        Ok(Field { sheets, distances, halt })
     }
 }

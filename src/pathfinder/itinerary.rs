@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Outlook, Route, RouteError, RouteStep};
+use super::{Goal, Outlook, Route, RouteError, RouteStep};
 use crate::{
     rules::Obstacle,
     search::{Budget, Cell, Purse, Stride},
@@ -14,10 +14,17 @@ impl Outlook<'_> {
         Ok(self.price(cells)?.0)
     }
 
-    pub(super) fn price(
-        &self,
-        cells: impl IntoIterator<Item = Cell>,
-    ) -> Result<(Route, Purse), RouteError> {
+    pub fn follow_goals(&self, tiles: impl IntoIterator<Item = Goal>) -> Result<Route, RouteError> {
+        let cells: Result<Vec<_>, _> = tiles.into_iter().map(|tile| self.goal(tile)).collect();
+        self.follow(cells?)
+    }
+
+    /// Like [`Self::follow`], for steps that others come after: they need not end on a free tile.
+    pub fn follow_part(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Route, RouteError> {
+        Ok(self.schedule(&self.tolls(cells)?, None)?.0)
+    }
+
+    fn tolls(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Vec<Stride>, RouteError> {
         let mut trail = vec![Stride::new(self.origin, default())];
         let mut opened = Vec::new();
         let mut from = self.origin;
@@ -35,8 +42,16 @@ impl Outlook<'_> {
             trail.push(Stride::new(to, step.toll));
             from = to;
         }
-        if trail.len() > 1 {
-            self.check_stop(from).map_err(|obstacle| self.snag(from, obstacle))?;
+        Ok(trail)
+    }
+
+    pub(super) fn price(
+        &self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> Result<(Route, Purse), RouteError> {
+        let trail = self.tolls(cells)?;
+        if let [_, .., last] = trail[..] {
+            self.check_stop(last.cell).map_err(|obstacle| self.snag(last.cell, obstacle))?;
         }
         let (route, purse) = self.schedule(&trail, self.budget)?;
         let (budget, limit) = self.clock(u32::MAX);

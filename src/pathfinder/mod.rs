@@ -1,5 +1,6 @@
 //! Questions about movement, answered on the spot.
 
+mod choice;
 mod diagnostics;
 mod error;
 mod field;
@@ -12,7 +13,7 @@ mod survey;
 mod threat;
 mod trail;
 
-use bevy::{ecs::system::SystemParam, platform::time::Instant, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
@@ -60,7 +61,6 @@ pub(crate) use survey::{Outlook, Survey};
 pub struct Pathfinder<'w, 's> {
     pub(crate) survey: Survey<'w, 's>,
     armed: Query<'w, 's, (Entity, &'static Weapon)>,
-    tally: Option<Res<'w, diagnostics::Tally>>,
     searcher: Local<'s, Searcher>,
 }
 
@@ -96,7 +96,7 @@ impl Pathfinder<'_, '_> {
             self.survey.boards.get(place.board).ok().and_then(|board| board.mirror.grid().ok());
         let holders =
             grid.and_then(|grid| Some(grid.holders(grid.cell(place.tile)?))).unwrap_or_default();
-        holders.iter().filter(|holder| holder.stands).map(|holder| holder.unit)
+        holders.iter().filter(|holder| holder.stands()).map(|holder| holder.unit)
     }
 
     /// Whether a side knows where a unit is: see [`Hidden`](crate::unit::Hidden).
@@ -122,19 +122,12 @@ impl Pathfinder<'_, '_> {
         outlook.ok().and_then(|outlook| Some(outlook.tables()?.request())).unwrap_or(true)
     }
 
-    /// Runs a query that searches, and counts it.
     fn run<T>(
         &mut self,
         search: Search,
         query: impl FnOnce(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
     ) -> Result<T, RouteError> {
-        let tally =
-            self.tally.as_ref().map(|tally| (tally, Instant::now(), self.searcher.claimed()));
-        let answer = query(&mut self.survey.outlook(search)?, &mut self.searcher);
-        if let Some((tally, began, claimed)) = tally {
-            tally.add(began, self.searcher.claimed() - claimed);
-        }
-        answer
+        self.survey.run(&mut self.searcher, search, query)
     }
 
     /// How many tiles this system's searches have claimed so far: a measure of their work.

@@ -2,13 +2,10 @@
 
 use bevy::platform::collections::HashMap;
 
-use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
+use super::{Goal, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
-use crate::{
-    rules::{Manner, Others},
-    search::{Budget, Cell, Cost, Halt, Purse, Searcher},
-};
+use crate::search::Cost;
 
 impl Pathfinder<'_, '_> {
     /// A cheapest route from the search's tile to `goal`. For a unit with [`MovementPoints`], one
@@ -21,10 +18,7 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| {
-            let goal = outlook.open_goal(goal.into())?;
-            Ok(outlook.route(searcher, goal)?.0)
-        })
+        self.run(search.into(), |outlook, searcher| outlook.route_to(searcher, goal.into()))
     }
 
     /// The best route that visits each of `waypoints` in order, on one running budget. The last is
@@ -34,20 +28,7 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         waypoints: impl IntoIterator<Item: Into<Goal>>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| {
-            let (origin, budget) = (outlook.origin, outlook.budget);
-            let mut cells = Vec::new();
-            for waypoint in waypoints {
-                let goal = outlook.open_goal(waypoint.into())?;
-                let (part, purse) = outlook.route(searcher, goal)?;
-                cells.extend(part.steps().iter().filter_map(|step| outlook.cell(step.to)));
-                outlook.origin = goal;
-                outlook.budget =
-                    budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
-            }
-            (outlook.origin, outlook.budget) = (origin, budget);
-            outlook.follow(cells)
-        })
+        self.run(search.into(), |outlook, searcher| outlook.route_via(searcher, waypoints.into_iter().map(Into::into)))
     }
 
     /// The route to whichever of `goals` is reached soonest. Of equals, the first listed wins.
@@ -83,24 +64,7 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| {
-            let goal = goal.into();
-            let error = match outlook.open_goal(goal).and_then(|goal| outlook.route(searcher, goal))
-            {
-                Ok((route, _)) => return Ok(route),
-                Err(error) => error,
-            };
-            let (floor, goal) = outlook.find(outlook.goal(goal)?);
-            outlook.spread(searcher, u32::MAX, |_| false);
-            let on_its_floor =
-                searcher.stops().filter(|&(cell, _)| outlook.find(cell).0.board == floor.board);
-            let nearest = on_its_floor.min_by_key(|&(cell, time)| {
-                let here = outlook.find(cell).1;
-                (floor.topology.distance(here, goal), time, floor.place(here).tile)
-            });
-            let (route, _) = outlook.route(searcher, nearest.ok_or(error)?.0)?;
-            Ok(route.fallen_short())
-        })
+        self.run(search.into(), |outlook, searcher| outlook.route_toward(searcher, goal.into(), Cost::UNLIMITED))
     }
 
     /// The route through exactly these tiles, each a step from the one before, with its costs and
@@ -110,10 +74,7 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         tiles: impl IntoIterator<Item: Into<Goal>>,
     ) -> Result<Route, RouteError> {
-        let outlook = self.survey.outlook(search.into())?;
-        let cells: Result<Vec<_>, _> =
-            tiles.into_iter().map(|tile| outlook.goal(tile.into())).collect();
-        outlook.follow(cells?)
+        self.survey.outlook(search.into())?.follow_goals(tiles.into_iter().map(Into::into))
     }
 
     /// An arrow that follows the cursor, as in Fire Emblem: what `arrow` becomes when the cursor
@@ -149,55 +110,3 @@ impl Pathfinder<'_, '_> {
     }
 }
 
-impl Outlook<'_> {
-    /// The best route to a goal that the mover could stop on, and the purse on arrival.
-    fn route(&mut self, searcher: &mut Searcher, goal: Cell) -> Result<(Route, Purse), RouteError> {
-        let is_limited =
-            self.limit != Cost::UNLIMITED || self.turns.is_some() && self.budget.is_some();
-        let limit = if is_limited { self.clock(u32::MAX).1 } else { Cost::UNLIMITED };
-        let best = match self.trail(searcher, goal, self.budget, limit) {
-            Ok(trail) => self.schedule(trail, self.budget)?,
-            Err(Halt::Limit) => return Err(RouteError::LimitReached),
-            Err(_) => return Err(self.explain(searcher, goal)),
-        };
-        Ok(if self.has_penalties() {
-            self.detour(searcher, goal, &best.0).unwrap_or(best)
-        } else {
-            best
-        })
-    }
-
-    /// The route of least cost plus penalty, if it takes no more turns than `direct`.
-    fn detour(
-        &mut self,
-        searcher: &mut Searcher,
-        goal: Cell,
-        direct: &Route,
-    ) -> Option<(Route, Purse)> {
-        self.manner = Manner::WeighingPenalties;
-        let trail = self.trail(searcher, goal, None, Cost::UNLIMITED);
-        self.manner = Manner::Walking;
-        let detour = self.price(trail.ok()?.iter().map(|stride| stride.cell)).ok()?;
-        (detour.0.turns() <= direct.turns()).then_some(detour)
-    }
-
-    /// Why there is no route, found by lifting one rule after another.
-    fn explain(&mut self, searcher: &mut Searcher, goal: Cell) -> RouteError {
-        let others = self.crowd.others;
-        let meets_units = others != Others::Ignored
-            && self.floors.iter().any(|floor| floor.grid.is_held_by_other_than(self.crowd.mover));
-        if self.budget.is_none() && !meets_units {
-            return RouteError::CutOff;
-        }
-        self.crowd.others = if meets_units { Others::LastResort } else { others };
-        let trail = self.trail(searcher, goal, None, Cost::UNLIMITED);
-        self.crowd.others = others;
-        match trail {
-            Ok(trail) => self
-                .follow(trail.iter().map(|stride| stride.cell))
-                .err()
-                .unwrap_or(RouteError::OverBudget),
-            Err(_) => RouteError::CutOff,
-        }
-    }
-}

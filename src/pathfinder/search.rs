@@ -125,6 +125,11 @@ impl<'a> Search<'a> {
         Self { knowledge: Knowledge::Of(side), ..self }
     }
 
+    /// With walkers where they are now, as if they would stay.
+    pub(crate) fn among_present_units(self) -> Self {
+        Self { others: Others::Present, ..self }
+    }
+
     /// With no fog and no unit hidden.
     pub(crate) fn all_knowing(self) -> Self {
         Self { others: Others::All, knowledge: Knowledge::Everything, ..self }

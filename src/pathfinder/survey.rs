@@ -2,11 +2,13 @@
 
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
+    platform::time::Instant,
     prelude::*,
 };
 
 use super::{
     Goal, RouteError, Search,
+    diagnostics::Tally,
     search::{Guidance, Knowledge, Points},
 };
 use crate::{
@@ -15,7 +17,7 @@ use crate::{
         Crowd, CustomRules, Floor, FloorRules, Floors, Manner, Mover, Obstacle, Others, Presence,
         Scene,
     },
-    search::{Budget, Cell, Cost},
+    search::{Budget, Cell, Cost, Searcher},
     unit::*,
 };
 
@@ -43,6 +45,7 @@ pub struct Survey<'w, 's> {
     custom: Res<'w, CustomRules>,
     pub(super) alliances: Res<'w, Alliances>,
     pub changes: Res<'w, Changes>,
+    tally: Option<Res<'w, Tally>>,
     no_class: Local<'s, MovementClass>,
 }
 
@@ -57,6 +60,21 @@ pub struct Outlook<'a> {
 }
 
 impl Survey<'_, '_> {
+    /// Runs a query that searches, and counts it.
+    pub fn run<T>(
+        &self,
+        searcher: &mut Searcher,
+        search: Search,
+        query: impl FnOnce(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
+    ) -> Result<T, RouteError> {
+        let tally = self.tally.as_ref().map(|tally| (tally, Instant::now(), searcher.claimed()));
+        let answer = query(&mut self.outlook(search)?, searcher);
+        if let Some((tally, began, claimed)) = tally {
+            tally.add(began, searcher.claimed() - claimed);
+        }
+        answer
+    }
+
     pub fn outlook<'a>(&'a self, search: Search<'a>) -> Result<Outlook<'a>, RouteError> {
         let unit = search
             .unit
@@ -105,7 +123,7 @@ impl Survey<'_, '_> {
                     || mover.climbing.is_some() && palette.heights.least().is_some()
             }),
             heeds_zones: unit.is_some_and(|unit| unit.side.is_some() && !unit.skirmisher)
-                && search.others == Others::Seen
+                && matches!(search.others, Others::Seen | Others::Present)
                 && !self.zones.is_empty(),
             floors,
             mover,

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Floor, Obstacle};
 use crate::{
-    board::{Alliances, Side},
+    board::{Alliances, Hold, Side},
+    movement::{AwaitingTurn, Order, Paused},
     search::Cell,
     unit::*,
 };
@@ -20,6 +21,10 @@ pub struct Presence {
     ambush: Option<&'static Ambush>,
     zone: Option<&'static ZoneOfControl>,
     in_mid_step: Has<Reserved>,
+    has_order: Has<Order>,
+    halted: (Has<Paused>, Has<AwaitingTurn>),
+    makes_way: Has<MakesWay>,
+    provisional: Has<Provisional>,
 }
 
 impl PresenceItem<'_, '_> {
@@ -31,6 +36,14 @@ impl PresenceItem<'_, '_> {
         self.hidden.is_none_or(|hidden| viewer.is_some_and(|viewer| sees(hidden, viewer)))
     }
 
+    fn is_underway(&self) -> bool {
+        self.has_order && self.halted == (false, false)
+    }
+
+    fn steps_aside(&self) -> bool {
+        self.makes_way && !(self.has_order || self.in_mid_step || self.provisional || self.halted.0)
+    }
+
     pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
         self.side.zip(other).is_some_and(|(&side, other)| !alliances.are_allied(side, other))
     }
@@ -39,10 +52,12 @@ impl PresenceItem<'_, '_> {
 /// How a search treats other units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Others {
-    /// Those that the mover can see count.
+    /// Those that the mover can see count, except walkers that will have moved on.
     #[default]
     Seen,
-    /// Hidden ones count too.
+    /// Those that it can see count as they stand now.
+    Present,
+    /// So do hidden ones.
     All,
     Ignored,
     /// What they forbid is allowed, but as dear as can be. This finds the units that no route avoids.
@@ -85,18 +100,18 @@ impl Access {
 type Zones = SmallVec<[(Entity, ZoneRule); 4]>;
 
 impl Crowd<'_> {
-    /// The units that hold a cell, of those that the mover could meet, and whether each stands there.
+    /// The units that hold a cell, of those that the mover could meet.
     fn holders(
         &self,
         floor: &Floor,
         cell: Cell,
-    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, bool)> {
+    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, Hold)> {
         let holders = if self.others == Others::Ignored { &[] } else { floor.grid.holders(cell) };
         let others = holders.iter().filter(|holder| {
             Some(holder.unit) != self.mover && !self.ignored.contains(&holder.unit)
         });
         let others =
-            others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, holder.stands)));
+            others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, holder.hold)));
         others.filter(|(unit, _)| unit.layer.copied().unwrap_or_default() == self.layer)
     }
 
@@ -106,19 +121,50 @@ impl Crowd<'_> {
             || seen_by(self.side.or(self.viewer)) && seen_by(self.viewer.or(self.side))
     }
 
+    /// The other units on a cell that the mover knows of.
+    pub fn met(&self, floor: &Floor, cell: Cell) -> impl Iterator<Item = (Entity, Hold)> {
+        let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
+        seen.map(|(unit, hold)| (unit.entity, hold))
+    }
+
+    /// Whether another unit is in the mover's layer, known to it, and no enemy.
+    pub fn shares_road_with(&self, other: Entity) -> bool {
+        Some(other) != self.mover
+            && self.units.get(other).is_ok_and(|unit| {
+                unit.layer.copied().unwrap_or_default() == self.layer
+                    && self.sees(&unit)
+                    && !unit.is_enemy_of(self.side, self.alliances)
+            })
+    }
+
+    /// Whether another unit is idle, and would make way for the mover.
+    pub fn can_ask_aside(&self, other: Entity) -> bool {
+        self.shares_road_with(other) && self.units.get(other).is_ok_and(|unit| unit.steps_aside())
+    }
+
+    pub fn allows_stop(&self, floor: &Floor, cell: Cell) -> bool {
+        self.access(floor, cell) == Access::Free
+    }
+
     #[cold]
     pub fn access(&self, floor: &Floor, cell: Cell) -> Access {
         let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
-        seen.fold(Access::Free, |access, (unit, _)| {
-            let is_ally =
-                unit.side.zip(self.side).is_some_and(|(&a, b)| self.alliances.are_allied(a, b));
-            let passable = self.passes_allies && is_ally && !unit.in_mid_step;
-            access.and(if passable {
-                Access::Ally(unit.entity)
-            } else {
-                Access::Blocked(unit.entity)
-            })
-        })
+        seen.fold(Access::Free, |access, (unit, hold)| access.and(self.access_past(&unit, hold)))
+    }
+
+    fn access_past(&self, unit: &PresenceItem, hold: Hold) -> Access {
+        let is_friend = !unit.is_enemy_of(self.side, self.alliances);
+        let is_ally = is_friend && unit.side.and(self.side).is_some();
+        let is_passed = self.passes_allies && is_ally && !unit.in_mid_step;
+        let is_traffic = unit.is_underway() && hold != Hold::Keeps;
+        match self.others {
+            Others::Seen if is_friend && is_traffic => Access::Free,
+            Others::Seen if is_friend && unit.steps_aside() => Access::Ally(unit.entity),
+            Others::Present | Others::All if hold == Hold::Leaves => Access::Free,
+            Others::Present if is_traffic => Access::Blocked(unit.entity),
+            _ if is_passed => Access::Ally(unit.entity),
+            _ => Access::Blocked(unit.entity),
+        }
     }
 
     /// Visits each enemy that stands next to a cell, with whether it touches only a corner.
@@ -134,8 +180,8 @@ impl Crowd<'_> {
             let next = floor.topology.wrap(hop.to);
             if floor.profile.squares[next.index()].is_held() {
                 let needed = if hop.sides.is_some() { Adjacency::Around } else { Adjacency::Edges };
-                let enemies = self.holders(floor, next).filter(|(unit, stands)| {
-                    *stands && unit.is_enemy_of(self.side, self.alliances)
+                let enemies = self.holders(floor, next).filter(|(unit, hold)| {
+                    matches!(hold, Hold::Stands | Hold::Leaves) && unit.is_enemy_of(self.side, self.alliances)
                 });
                 enemies.for_each(|(unit, _)| visit(unit, needed));
             }

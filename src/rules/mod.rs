@@ -4,6 +4,7 @@
 mod barriers;
 mod crowd;
 mod custom;
+mod encounters;
 mod floor;
 mod ground;
 mod price;

@@ -176,16 +176,4 @@ impl<'a> Scene<'a> {
         let site = self.find(cell);
         (site.0, self.under(site))
     }
-
-    /// The unseen units that the mover would bump into on a cell.
-    pub fn lurking_on(&self, cell: Cell) -> Vec<Entity> {
-        let (floor, cells) = self.covered(cell);
-        cells.flat_map(|cell| self.crowd.lurking_on(floor, cell)).collect()
-    }
-
-    /// The unseen enemies that would ambush the mover once it is on a cell.
-    pub fn lurking_beside(&self, cell: Cell) -> Vec<Entity> {
-        let (floor, cells) = self.covered(cell);
-        cells.flat_map(|cell| self.crowd.lurking_beside(floor, cell)).collect()
-    }
 }

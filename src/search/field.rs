@@ -101,20 +101,19 @@ impl Distances {
             |from, way| directness(from, way, goal),
             |choice| {
                 let from = choice.from.cell;
-                tried.insert(from);
                 let Some(here) = self.slope(from) else { return };
                 let ways = (0..8).filter(|way| here.downhill & 1 << way != 0).map(Direction);
                 let steps = ways.map(|way| (neighbor(from, way), Some(way)));
                 let jumps = self.portals.get(&from).into_iter().flatten().map(|&cell| (cell, None));
-                for (cell, direction) in
-                    steps.chain(jumps).filter(|(cell, _)| !tried.contains(cell))
-                {
-                    if let Some(next) = self.slope(cell) {
-                        choice.consider(Edge {
-                            cell,
-                            direction,
-                            toll: (here.distance - next.distance).into(),
-                        });
+                for (cell, direction) in steps.chain(jumps) {
+                    let Some(next) = self.slope(cell) else { continue };
+                    let cost = here.distance - next.distance;
+                    // Only free steps can lead round in a circle.
+                    if cost == Cost::ZERO {
+                        tried.insert(from);
+                    }
+                    if cost > Cost::ZERO || !tried.contains(&cell) {
+                        choice.consider(Edge { cell, direction, toll: cost.into() });
                     }
                 }
             },

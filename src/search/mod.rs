@@ -17,6 +17,7 @@ mod searcher;
 mod shape;
 mod topology;
 mod wave;
+mod ways;
 
 pub use bound::{Bound, Cheapest, GridBound};
 pub use budget::{Budget, Purse, Spending};
@@ -29,6 +30,7 @@ pub use searcher::Searcher;
 pub use shape::{Shape, Stagger};
 pub use topology::{Cell, Direction, Hop, Topology};
 pub use wave::Halt;
+pub use ways::Way;
 
 use bound::NoBound;
 use descent::descend;

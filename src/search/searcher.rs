@@ -2,7 +2,7 @@
 
 use super::{
     Arrival, Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound,
-    OnTime, Spread, Stride, Wave, descend,
+    OnTime, Spread, Stride, Wave, Way, descend, ways,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -57,6 +57,13 @@ impl Searcher {
         Ok(())
     }
 
+    /// A way for each first step that loses no more than a slack, given after the limit.
+    pub fn ways(&mut self, ground: &impl Ground, ends: [Cell; 2], limits: [Cost; 2], bound: impl Bound) -> Vec<Way> {
+        let ways = ways::find((&mut self.inward, &mut self.trail), ground, ends, limits, bound);
+        self.claimed += self.inward.claims.len();
+        ways
+    }
+
     /// The route last found, with both its ends.
     pub fn trail(&self) -> &[Stride] {
         &self.trail
@@ -85,20 +92,21 @@ impl Searcher {
         self.outward.claims.iter().map(|&cell| (cell, self.outward.map.best(cell).cost()))
     }
 
-    /// The distance to `goal` from each tile that is within `limit` and no further than `until`.
+    /// The distance to `goal` from each tile that is within `limit`, and no further than the first
+    /// that `is_last`.
     pub fn field(
         &mut self,
         ground: &impl Ground,
         goal: Cell,
         limit: Cost,
-        until: Option<Cell>,
+        is_last: impl Fn(Cell) -> bool,
     ) -> (Distances, Halt) {
         self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
-        // Tiles as far away as `until` can lie on its preferred route, if some steps are free.
+        // Tiles as far away as the last can lie on its preferred route, if some steps are free.
         let halt = self.inward.spread_through_ties(
             &mut Spread { ground, flow: Flow::Inward, bound: NoBound },
             limit,
-            |cell| Some(cell) == until,
+            is_last,
         );
         self.claimed += self.inward.claims.len();
         (Distances::new(ground, &self.inward), halt)

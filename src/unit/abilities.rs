@@ -11,6 +11,15 @@ use crate::{board::Sides, search::Cost};
 #[reflect(Component, Default)]
 pub struct PassesAllies;
 
+/// On a unit: while it is idle, it steps aside for any walker but an enemy, and then comes back.
+///
+/// That costs it no points. Meanwhile it has an [`Order`] of its own, with step events but no
+/// [`MoveStarted`] or [`MoveEnded`]. Routes lead through it, but never end on it. A unit that is
+/// [`Paused`], [`Provisional`] or [`AwaitingTurn`] stays where it is.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct MakesWay;
+
 /// On a unit: it meets only units of the same layer, so a flier or an escort can share a tile.
 ///
 /// Blocking, zones and ambushes all stay within a layer. A unit without this is in layer 0.

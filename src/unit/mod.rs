@@ -14,7 +14,7 @@ use crate::board::{Board, Changes, MovementClass, Side};
 
 pub use crate::search::Spending;
 pub use abilities::{
-    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, PassesAllies, Skirmisher,
+    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, PassesAllies, Skirmisher,
     UnitLayer, Weapon, ZoneOfControl, ZoneRule,
 };
 pub use occupancy::Provisional;
@@ -29,6 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
         Footprint,
         Climbing,
         PassesAllies,
+        MakesWay,
         Skirmisher,
         UnitLayer,
         OneTurnOrders,

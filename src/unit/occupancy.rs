@@ -10,7 +10,7 @@ use super::{Facing, Footprint, MovementPoints, OnTile, UnitLayer, UnitOf};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{Changes, Crossing, Holder, Mirror, Place, Rebuilt},
+    board::{Changes, Crossing, Hold, Holder, Mirror, Place, Rebuilt},
     search::Cell,
 };
 
@@ -21,16 +21,19 @@ pub fn plugin(app: &mut App) {
         .add_observer(|insert: On<Insert, Holds>, mut occupancy: Occupancy| {
             occupancy.refresh(insert.entity)
         })
-        .add_observer(|remove: On<Remove, Holds>, mut commands: Commands| {
+        .add_observer(|remove: On<Remove, Reserved>, units: Query<Footing>, mut commands: Commands| {
+            // After a step that was completed, the unit already holds nothing but its new tile.
+            if !units.get(remove.entity).is_ok_and(|footing| footing.place() == footing.origin() && footing.reserved.is_some_and(|it| it.kept != it.landing)) {
+                commands.run_system_cached_with(refresh, remove.entity);
+            }
+        })
+        .add_observer(|remove: On<Remove, (UnitOf, OnTile, Footprint, Provisional)>, mut commands: Commands| {
             // The component is still there, so the unit is read again once it has gone.
-            commands.run_system_cached_with(
-                |In(unit), mut occupancy: Occupancy| occupancy.refresh(unit),
-                remove.entity,
-            );
+            commands.run_system_cached_with(refresh, remove.entity);
         })
         .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
             let on_board = |(_, footing, ..): &(_, FootingItem, _, _)| {
-                footing.holds().any(|(place, _)| place.board == rebuilt.0)
+footing.holds().any(|(place, _)| place.board == rebuilt.0)
             };
             let units: Vec<_> =
                 occupancy.units.iter().filter(on_board).map(|(unit, ..)| unit).collect();
@@ -42,13 +45,19 @@ pub fn plugin(app: &mut App) {
         });
 }
 
+fn refresh(In(unit): In<Entity>, mut occupancy: Occupancy) {
+    occupancy.refresh(unit);
+}
+
 /// On a unit between two tiles that it can stop on. It holds both until it is on one or the other.
-#[derive(Component, Clone, Copy, Reflect)]
+#[derive(Component, Clone, Reflect)]
 #[component(immutable, storage = "SparseSet")]
 #[reflect(Component)]
 pub struct Reserved {
     pub kept: Place,
     pub landing: Place,
+    /// The tiles of the allies that it passes, or of the one that it swaps with.
+    pub passing: Vec<Place>,
 }
 
 /// On a unit whose move can still be undone: see [`MoveTo::provisional`].
@@ -91,14 +100,16 @@ impl FootingItem<'_, '_> {
         self.place().map(|place| self.reserved.map_or(place, |reserved| reserved.landing))
     }
 
-    /// Each place that the unit holds, and whether it stands there.
-    fn holds(&self) -> impl Iterator<Item = (Place, bool)> + use<> {
+    fn holds(&self) -> impl Iterator<Item = (Place, Hold)> {
         let place = self.place();
-        let reserved =
-            self.reserved.map(|reserved| [reserved.kept, reserved.landing]).into_iter().flatten();
-        let kept = reserved.chain(self.provisional.map(Provisional::origin));
-        let kept = kept.filter(move |&kept| place.is_some_and(|place| place != kept));
-        place.map(|place| (place, true)).into_iter().chain(kept.map(|place| (place, false)))
+        let has_landed = |reserved: &&Reserved| place == Some(reserved.landing);
+        let reserved = self.reserved.filter(|it| place.is_some() && !has_landed(it));
+        let is_one_step = reserved.is_some_and(|reserved| reserved.passing.is_empty());
+        let own = place.map(|place| (place, if is_one_step { Hold::Leaves } else { Hold::Stands }));
+        let way = reserved.into_iter().flat_map(|it| it.passing.iter().chain([&it.kept, &it.landing]));
+        let way = way.filter(move |&&on| Some(on) != place).map(|&on| (on, Hold::Reserves));
+        let origin = self.provisional.filter(|_| place.is_some());
+        own.into_iter().chain(way).chain(origin.map(|record| (record.origin, Hold::Keeps)))
     }
 }
 
@@ -128,7 +139,7 @@ impl Occupancy<'_, '_> {
         let Ok((_, footing, footprint, layer)) = self.units.get(unit) else {
             return;
         };
-        for (place, stands) in footing.holds() {
+        for (place, hold) in footing.holds() {
             let Ok(Ok(grid)) =
                 self.boards.get_mut(place.board).map(|mirror| &mut **mirror.into_inner())
             else {
@@ -142,16 +153,16 @@ impl Occupancy<'_, '_> {
                 };
                 // The game has put this unit where another is about to land.
                 let is_landing = |other: &Holder| {
-                    let other = self.units.get(other.unit).ok().filter(|other| other.0 != unit);
-                    other.is_some_and(|(_, footing, _, its)| {
-                        footing.reserved.is_some()
-                            && its.unwrap_or(&default()) == layer.unwrap_or(&default())
-                    })
+                    other.hold == Hold::Reserves
+                        && other.unit != unit
+                        && self.units.get(other.unit).is_ok_and(|(.., its)| {
+                            its.unwrap_or(&default()) == layer.unwrap_or(&default())
+                        })
                 };
-                if grid.holders(cell).iter().any(is_landing) {
+                if hold == Hold::Stands && grid.holders(cell).iter().any(is_landing) {
                     self.changes.revise();
                 }
-                grid.hold(cell, Holder { unit, stands });
+                grid.hold(cell, Holder { unit, hold });
                 cells.push((place.board, cell));
             }
         }

@@ -54,8 +54,24 @@ impl Mirror {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Holder {
     pub unit: Entity,
-    /// If not, it has only reserved the tile.
-    pub stands: bool,
+    pub hold: Hold,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Stands,
+    /// It is stepping off, and another can follow.
+    Leaves,
+    /// It is stepping onto the tile or through it, or may yet turn back to it.
+    Reserves,
+    /// An undo would put it there.
+    Keeps,
+}
+
+impl Holder {
+    pub fn stands(&self) -> bool {
+        matches!(self.hold, Hold::Stands | Hold::Leaves)
+    }
 }
 
 pub struct Grid {

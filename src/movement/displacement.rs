@@ -1,0 +1,40 @@
+//! Units that the game moves by itself.
+
+use bevy::prelude::*;
+
+use super::{AwaitingTurn, MoveOutcome, Step, leg::{Leg, drop_leg}, order::conclude};
+use crate::{board::Place, pathfinder::{Route, RouteError}, unit::{OnTile, UnitOf}};
+
+/// Ends the walk of a unit that the game has moved, or whose board has gone.
+pub fn notice_displacement(
+    discard: On<Discard, (OnTile, UnitOf)>,
+    walkers: Query<
+        (Option<&Leg>, Option<&UnitOf>, Option<&OnTile>),
+        Or<(With<Leg>, With<Route>, With<AwaitingTurn>)>,
+    >,
+    mut commands: Commands,
+) {
+    let unit = discard.entity;
+    match walkers.get(unit) {
+        // Its own step has ended.
+        Ok((Some(leg), Some(of), Some(on))) if leg.at != Place::new(of.0, on.0) => return,
+        Ok(_) => {}
+        Err(_) => return,
+    }
+    commands.queue(move |world: &mut World| {
+        let outcome = match (world.get::<OnTile>(unit), world.get::<UnitOf>(unit)) {
+            (None, _) => RouteError::NotAUnit.into(),
+            (_, None) => RouteError::NoBoard.into(),
+            (Some(on), Some(of)) => {
+                let expected =
+                    world.get::<Leg>(unit).map(|leg| leg.at).or(world.get(unit).map(Route::start));
+                if world.get::<Step>(unit).is_none() && expected == Some(Place::new(of.0, on.0)) {
+                    return;
+                }
+                MoveOutcome::Displaced
+            }
+        };
+        drop_leg(world, unit);
+        conclude(world, unit, outcome);
+    });
+}

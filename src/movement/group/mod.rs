@@ -1,0 +1,108 @@
+//! Many units sent to one place.
+//!
+//! The tiles nearest the goal, one for each unit, are the group's ground. Every unit walks down a
+//! shared distance field to its edge, and there takes the deepest tile that is left. So the ground
+//! fills from the back, and whoever comes first is in nobody's way.
+
+mod ground;
+mod muster;
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::{
+    MoveTo,
+    move_to::Routing,
+    order::{Sequence, give},
+};
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{
+    pathfinder::Goal,
+    unit::{Footprint, OnTile, UnitOf},
+};
+
+pub(super) use ground::claim_tile;
+pub(super) use muster::Muster;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Gatherings>().add_observer(|group: On<MoveGroup>, mut commands: Commands| {
+        let orders = group.0.clone();
+        commands.queue(move |world: &mut World| give_all(world, orders));
+    });
+}
+
+/// Sends several units to one place. They settle on the tiles nearest it, each on its own.
+///
+/// Each unit gets its own events, and ends as [`MoveOutcome::Arrived`] on its tile, or as
+/// [`MoveOutcome::StoppedShort`] near it. An order with another goal than the first, or with a way
+/// of its own such as [`MoveTo::via`], is given as it is.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_ecs_tilemap::prelude::*;
+/// # use bevy_tactical_movement::prelude::*;
+/// # fn rally(mut commands: Commands, squad: Vec<Entity>) {
+/// commands.trigger(MoveGroup::new(squad, TilePos::new(9, 4)));
+/// # }
+/// ```
+#[derive(Event, Clone, Debug, PartialEq, Reflect)]
+#[must_use = "an order does nothing until it is triggered"]
+pub struct MoveGroup(pub Vec<MoveTo>);
+
+impl MoveGroup {
+    /// Of two units that want one tile, the one listed first goes first.
+    pub fn new(units: impl IntoIterator<Item = Entity>, goal: impl Into<Goal>) -> Self {
+        let goal = goal.into();
+        Self(units.into_iter().map(|unit| MoveTo::new(unit, goal)).collect())
+    }
+}
+
+/// The groups that still have units on their way.
+#[derive(Resource, Default, Reflect)]
+#[reflect(Resource)]
+pub struct Gatherings(BTreeMap<Sequence, Gathering>);
+
+#[derive(Clone, Reflect)]
+struct Gathering {
+    goal: Goal,
+    /// Those that have yet to take a tile.
+    members: u32,
+    /// How many tiles they all cover.
+    size: u32,
+    /// It is laid out by the first to be planned.
+    ground: Option<ground::Ground>,
+}
+
+impl Gatherings {
+    pub(super) fn leave(&mut self, group: Sequence) {
+        if let Some(gathering) = self.0.get_mut(&group) {
+            gathering.members = gathering.members.saturating_sub(1);
+            if gathering.members == 0 {
+                self.0.remove(&group);
+            }
+        }
+    }
+}
+
+fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
+    let Some(goal) = orders.first().map(|order| order.goal) else {
+        return;
+    };
+    let group = Sequence::next(world);
+    let mut gathering = Gathering { goal, members: 0, size: 0, ground: None };
+    let is_plain = |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
+    for order in orders.iter_mut().filter(is_plain) {
+        let Ok(unit) = world.get_entity(order.entity) else { continue };
+        let Some(board) = unit.get::<UnitOf>().filter(|_| unit.contains::<OnTile>()) else { continue };
+        order.routing = Routing::Gather(group);
+        gathering.goal = gathering.goal.or_on(board.0).into();
+        gathering.members += 1;
+        gathering.size += unit.get().unwrap_or(&Footprint::ONE).offsets().count() as u32;
+    }
+    if gathering.members > 0 {
+        world.resource_mut::<Gatherings>().0.insert(group, gathering);
+    }
+    orders.into_iter().for_each(|order| give(world, order));
+}

@@ -1,0 +1,152 @@
+//! A group's routes to its ground, from fields that its units share.
+
+use std::cell::RefCell;
+
+use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
+
+use super::{Gatherings, ground::Ground};
+use crate::{
+    board::{MovementClass, Revision, Side},
+    movement::{Order, move_to::Routing, order::Sequence, plan::PendingItem},
+    pathfinder::{Field, Outlook, Route, RouteError, Survey},
+    search::{Cost, Searcher},
+    unit::{Climbing, Footing, Footprint, UnitOf},
+};
+
+/// Units that are alike in these share a field.
+type Kind<'a> = (
+    Option<&'a UnitOf>,
+    Option<&'a MovementClass>,
+    Option<&'a Footprint>,
+    Option<&'a Climbing>,
+    Option<&'a Side>,
+);
+
+/// It follows from the terrain alone, so it is not saved, and can be made again at any time.
+pub struct SharedField {
+    group: Sequence,
+    /// The unit that it was made for.
+    model: Entity,
+    revision: Revision,
+    field: Result<Field, RouteError>,
+}
+
+#[derive(SystemParam)]
+pub struct Muster<'w, 's> {
+    gatherings: ResMut<'w, Gatherings>,
+    kinds: Query<'w, 's, Kind<'static>>,
+    footings: Query<'w, 's, Footing>,
+    fields: Local<'s, Vec<SharedField>>,
+}
+
+/// The group of an order that has had no route yet.
+fn setting_out(order: &Order) -> Option<Sequence> {
+    let Routing::Gather(group) = order.routing else { return None };
+    order.began_on.is_none().then_some(group)
+}
+
+impl Muster<'_, '_> {
+    /// How many units a group has, until the first is planned.
+    pub(in crate::movement) fn unopened(&self, group: Sequence) -> Option<u64> {
+        let gathering = self.gatherings.0.get(&group)?;
+        gathering.ground.is_none().then_some(gathering.members.into())
+    }
+
+    pub fn forget_stale_fields(&mut self, survey: &Survey, pending: &[PendingItem]) {
+        self.fields.retain(|shared| {
+            shared.revision == survey.changes.revision()
+                && pending.iter().any(|it| setting_out(it.order) == Some(shared.group))
+        });
+    }
+
+    fn field(&self, group: Sequence, unit: Entity) -> Option<&Result<Field, RouteError>> {
+        let is_alike = |other| self.kinds.get(other).ok() == self.kinds.get(unit).ok();
+        let shared = self.fields.iter().find(|it| it.group == group && is_alike(it.model))?;
+        Some(&shared.field)
+    }
+
+    /// Makes what a unit's route will need, if no other has.
+    pub fn prepare(
+        &mut self,
+        it: &PendingItem,
+        pending: &[PendingItem],
+        survey: &Survey,
+        searcher: &mut Searcher,
+    ) {
+        let Some(group) = setting_out(it.order).filter(|&id| self.field(id, it.entity).is_none())
+        else {
+            return;
+        };
+        let Some(gathering) = self.gatherings.0.get_mut(&group) else {
+            return;
+        };
+        let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
+        if gathering.ground.is_none() {
+            let lay_out = |outlook: &mut Outlook, searcher: &mut Searcher| {
+                Ground::around(goal, gathering.size, outlook, searcher)
+            };
+            gathering.ground = survey.run(searcher, search, lay_out).ok();
+        }
+        let kind = self.kinds.get(it.entity).ok();
+        let starts = pending
+            .iter()
+            .filter(|it| setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind)
+            .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
+        let field = survey.run(searcher, search.ignoring_units(), |outlook, searcher| {
+            let starts: HashSet<_> = starts.filter_map(|place| outlook.cell(place)).collect();
+            let starts = RefCell::new(starts);
+            outlook.field(searcher, outlook.goal(goal)?, |outlook, cell| {
+                let (floor, here) = outlook.find(cell);
+                floor.profile.squares[here.index()].is_held()
+                    && starts.borrow_mut().remove(&cell)
+                    && starts.borrow().is_empty()
+            })
+        });
+        let revision = survey.changes.revision();
+        self.fields.push(SharedField { group, model: it.entity, revision, field });
+    }
+
+    /// A unit's route to the edge of its group's ground. It has no steps if the unit is there, or if
+    /// other units keep it from the goal.
+    pub(in crate::movement) fn route(
+        &self,
+        group: Sequence,
+        (unit, order): (Entity, &Order),
+        outlook: &mut Outlook,
+        searcher: &mut Searcher,
+    ) -> Result<Route, RouteError> {
+        let gathering = self.gatherings.0.get(&group);
+        let radius = gathering.and_then(|it| Some(it.ground.as_ref()?.radius)).unwrap_or_default();
+        let shared = self.field(group, unit).filter(|_| order.began_on.is_none());
+        let shared = shared.and_then(|field| {
+            let route = field.as_ref().ok()?.route_from(outlook.place(outlook.origin)).ok()?;
+            up_to(radius, &route, outlook).ok()
+        });
+        if let Some(route) = shared {
+            return Ok(route);
+        }
+        // The field knows nothing of units or of points.
+        let goal = gathering.map_or(order.goal, |gathering| gathering.goal);
+        outlook.open_goal = Some(outlook.goal(goal)?);
+        let route = outlook.route_to(searcher, goal);
+        outlook.open_goal = None;
+        match route {
+            Ok(route) => up_to(radius, &route, outlook),
+            Err(RouteError::Blocked(_)) => outlook.follow([]),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// A route as far as the last tile that is free, of those that lead to within `radius` of its end.
+fn up_to(radius: Cost, route: &Route, outlook: &Outlook) -> Result<Route, RouteError> {
+    let mut left = route.cost();
+    let outside = route.steps().iter().take_while(|step| {
+        let is_outside = left > radius;
+        left = left - step.cost;
+        is_outside
+    });
+    let mut cells: Vec<_> = outside.filter_map(|step| outlook.cell(step.to)).collect();
+    while cells.pop_if(|last| outlook.check_stop(*last).is_err()).is_some() {}
+    outlook.follow(cells)
+}

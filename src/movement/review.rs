@@ -1,0 +1,41 @@
+//! Keeps a route true to the rules while it is walked.
+
+use bevy::prelude::*;
+
+use super::{MoveOutcome, Order, chart::Charter, decide::Action};
+use crate::{pathfinder::{Route, RouteError}, rules::Others};
+
+/// Prices the rest of a route again if the rules or the unit's points have changed, and says what
+/// to do if it no longer costs what was planned.
+pub(super) fn review(unit: Entity, order: &mut Order, route: &mut Route, charter: &Charter) -> Option<Action> {
+    let now = (charter.survey.changes.revision(), charter.points(unit));
+    if order.checked.replace(now) == Some(now)
+        || order.routing.is_forced()
+        || route.steps().is_empty()
+    {
+        return None;
+    }
+    let mut search = order.search(unit);
+    // Units further on may have gone by then. They matter only for where turns end.
+    if now.1.is_none() || order.routing.is_free() {
+        search.others = Others::Ignored;
+    }
+    let again = charter.survey.outlook(search).and_then(|outlook| {
+        let cell = |place| outlook.cell(place).ok_or(RouteError::StepForbidden(place));
+        outlook.follow(route.places().map(cell).collect::<Result<Vec<_>, _>>()?)
+    });
+    let costs =
+        |route: &Route| route.steps().iter().map(|step| (step.to, step.cost)).collect::<Vec<_>>();
+    match again {
+        Ok(again) if !order.routing.reroutes() || costs(&again) == costs(route) => {
+            *route = if route.falls_short() { again.fallen_short() } else { again };
+            None
+        }
+        Ok(_) => Some(Action::Replan(None)),
+        Err(error) => Some(match error.into() {
+            MoveOutcome::Blocked(blocker) => Action::Replan(Some(blocker)),
+            _ if order.routing.reroutes() => Action::Replan(None),
+            outcome => Action::End(outcome),
+        }),
+    }
+}

@@ -1,0 +1,52 @@
+//! How much of a tick planning an order takes.
+//!
+//! It is guessed from the order and the map alone. Time, tiles claimed and tables differ from one
+//! machine to the next, and a run must not.
+
+use super::{Order, group::Muster, move_to::Routing};
+use crate::pathfinder::Outlook;
+
+/// In squared tiles of distance, each of which costs a route a few nanoseconds.
+#[derive(Clone, Copy)]
+pub(super) struct Share(u64);
+
+impl Share {
+    /// About twenty routes across half a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(3_000_000);
+    /// For taking a route in and setting off.
+    const ANY_ORDER: u64 = 7_000;
+    /// A field covers a disc, where a route's wave covers a thin lens.
+    const FIELD_FACTOR: u64 = 16;
+
+    pub fn of(order: &Order, outlook: Option<&Outlook>, muster: &Muster) -> Self {
+        let goal = match order.routing {
+            Routing::Settle(tile, _) => tile.into(),
+            _ => order.resolve(order.goal),
+        };
+        let distance = outlook.and_then(|outlook| {
+            let (home, (floor, goal)) = (&outlook.floors[0], outlook.find(outlook.goal(goal).ok()?));
+            Some(u64::from(if floor.board == home.board {
+                home.topology.distance(outlook.origin, goal)
+            } else {
+                home.topology.size().element_sum() / 2
+            }))
+        });
+        let distance = distance.unwrap_or_default();
+        let search = match order.routing {
+            Routing::Gather(group) if order.began_on.is_none() => match muster.unopened(group) {
+                Some(members) => Self::FIELD_FACTOR * distance.pow(2) + members * Self::ANY_ORDER,
+                None => distance,
+            },
+            _ if order.routing.reroutes() => distance.pow(2),
+            _ => 0,
+        };
+        Self(Self::ANY_ORDER + search)
+    }
+
+    /// Takes a share out of this one, and says whether there was enough.
+    pub fn spend(&mut self, share: Self) -> bool {
+        let fits = share.0 <= self.0;
+        self.0 = self.0.saturating_sub(share.0);
+        fits
+    }
+}

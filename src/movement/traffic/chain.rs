@@ -1,0 +1,207 @@
+//! Finds the steps that let one unit go on.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    Horizon, Oncoming, Road,
+    traveller::{Latitude, Traveller},
+};
+use crate::{
+    board::Place,
+    movement::{Order, decide::Guide},
+    pathfinder::{Route, Search},
+    search::{Cell, Cost, Searcher, Way},
+};
+
+/// A unit should take its next step now.
+pub struct Move {
+    pub unit: Entity,
+    /// How many steps of its route to replace first, and with what.
+    pub detour: Option<(usize, Route)>,
+}
+
+pub(super) struct Chain<'a, 'w, 's> {
+    guide: &'a Guide<'w, 's>,
+    searcher: &'a mut Searcher,
+    oncoming: &'a Oncoming,
+    horizon: Horizon,
+    /// The order that the chain is for.
+    root: &'a Order,
+    /// The units that have been asked, none of which is asked twice.
+    asked: Vec<Entity>,
+    /// The tiles that are spoken for.
+    taken: Vec<Place>,
+    /// Those at the far end come first, since each frees a tile for the next.
+    moves: Vec<Move>,
+    stirred: Duration,
+}
+
+impl<'a, 'w, 's> Chain<'a, 'w, 's> {
+    /// The moves, if there are any, and when anyone that was in the way last got on.
+    pub fn find(
+        guide: &'a Guide<'w, 's>,
+        &mut Road { ref mut searcher, ref oncoming, horizon, .. }: &'a mut Road,
+        (unit, root): (Entity, &'a Order),
+    ) -> (Vec<Move>, Duration) {
+        let (asked, taken, moves, stirred) = (vec![unit], Vec::new(), Vec::new(), Duration::ZERO);
+        let mut chain =
+            Self { guide, searcher, oncoming, horizon, root, asked, taken, moves, stirred };
+        if let Some(mut first) = chain.traveller(unit) {
+            chain.lead(&mut first);
+        }
+        (chain.moves, chain.stirred)
+    }
+
+    /// A unit that could set off now, as a walker or to make way.
+    fn traveller(&self, unit: Entity) -> Option<Traveller<'a>> {
+        let guide = self.guide;
+        let (order, steps, search) = match guide.walkers.get(unit) {
+            _ if guide.legs.contains(unit) => return None,
+            Ok(walker) => {
+                let steps = walker.route?.steps();
+                let is_ready = walker.is_underway() && walker.order.outcome.is_none();
+                (is_ready && !steps.is_empty()).then_some(())?;
+                (Some(walker.order), steps, walker.order.search(unit))
+            }
+            Err(_) => (None, &[][..], Search::unit(unit).with_points(None)),
+        };
+        let outlook = guide.charter.survey.outlook(search).ok()?;
+        Some(Traveller { unit, order, steps, speed: guide.charter.speed(unit), outlook })
+    }
+
+    /// A unit in the way, if it is the kind that moves when asked.
+    fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
+        let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.is_underway());
+        if let Some(walker) = &walker {
+            let step = self.guide.charter.step(unit);
+            self.stirred = self.stirred.max(walker.order.patience.stirred(self.guide.now(), step));
+        }
+        let crowd = &asker.outlook.crowd;
+        let yields = walker.map_or(crowd.can_ask_aside(unit), |walker| walker.order.steers());
+        (yields && crowd.shares_road_with(unit)).then(|| self.traveller(unit))?
+    }
+
+    fn outranks(&self, other: &Traveller) -> bool {
+        other.order.is_none_or(|other| !self.root.steers() || self.root.sequence < other.sequence)
+    }
+
+    fn lead(&mut self, first: &mut Traveller<'a>) {
+        let Some(next) = first.next().and_then(|next| first.outlook.cell(next)) else {
+            return;
+        };
+        if !self.root.steers() {
+            self.go_on(first, next);
+            return;
+        }
+        let opposite = first.outlook.in_the_way(next).first().copied();
+        let opposite = opposite.and_then(|unit| self.movable(unit, first)).filter(|other| {
+            let holds_the_goal = other.order.is_none() && other.place() == first.goal();
+            !holds_the_goal && first.would_trap(other, first.place()) && first.can_back_off()
+        });
+        match opposite {
+            None => _ = self.shift(first, None),
+            Some(_) if self.go_on(first, next) => {}
+            Some(other) => self.back_off(first, other),
+        }
+    }
+
+    /// Takes a unit's next step as planned, if its tile can be cleared.
+    fn go_on(&mut self, me: &Traveller<'a>, next: Cell) -> bool {
+        let is_clear = self.clear(me, next);
+        self.moves.extend(is_clear.then_some(Move { unit: me.unit, detour: None }));
+        is_clear
+    }
+
+    /// Moves a unit by its best way whose first tile can be cleared.
+    fn shift(&mut self, me: &mut Traveller<'a>, asker: Option<&Traveller<'a>>) -> bool {
+        // Pushed this way, it would have to come all the way back.
+        let trap = asker.and_then(|asker| {
+            let deeper = asker.steps.get(1).filter(|_| asker.next() == Some(me.place()))?;
+            asker.would_trap(me, me.place()).then_some(deeper.to)
+        });
+        let asker_can_back_off = || {
+            asker.is_some_and(|asker| {
+                asker.unit == self.asked[0] && self.root.steers() && asker.can_back_off()
+            })
+        };
+        let banned = trap.filter(|_| asker_can_back_off());
+        let latitude = if asker.is_some() { Latitude::Any } else { Latitude::Onward };
+        let window = me.window(self.horizon);
+        let mut ways = me.ways(window, latitude, (self.searcher, self.oncoming));
+        ways.retain(|way| Some(me.outlook.place(way.cells[0])) != banned);
+        ways.sort_by_cached_key(|way| {
+            let (cell, place) = (way.cells[0], me.outlook.place(way.cells[0]));
+            let tenths = 3 * u64::from(asker.is_some_and(|asker| asker.soon_enters(place)))
+                + u64::from(!me.outlook.in_the_way(cell).is_empty());
+            let still_in_the_way = me.outlook.places_under(cell).any(|at| self.taken.contains(&at));
+            let cost = way.cost + Cost(way.first_step.0 * tenths / 10);
+            (Some(place) == trap, still_in_the_way, cost, Some(place) != me.next())
+        });
+        self.take_first_clear(me, window, &ways)
+    }
+
+    /// Backs out of a passage, with the unit that it met there following.
+    fn back_off(&mut self, me: &mut Traveller<'a>, mut other: Traveller<'a>) {
+        self.asked.push(other.unit);
+        let window = me.window(self.horizon);
+        let mut ways = me.ways(window, Latitude::Any, (self.searcher, self.oncoming));
+        ways.sort_by_cached_key(|way| {
+            let is_held = !me.outlook.in_the_way(way.cells[0]).is_empty();
+            (other.soon_enters(me.outlook.place(way.cells[0])), is_held)
+        });
+        if !self.take_first_clear(me, window, &ways) {
+            return;
+        }
+        let window = other.window(self.horizon);
+        let ways = other.ways(window, Latitude::Any, (self.searcher, self.oncoming));
+        if let Some(way) = ways.iter().find(|way| other.outlook.place(way.cells[0]) == me.place()) {
+            let detour = other.detour(window, way).map(|route| (window, route));
+            self.moves.push(Move { unit: other.unit, detour });
+        }
+    }
+
+    fn take_first_clear(&mut self, me: &mut Traveller<'a>, window: usize, ways: &[Way]) -> bool {
+        let Some(way) = ways.iter().find(|way| self.clear(me, way.cells[0])) else {
+            return false;
+        };
+        let detour = me.detour(window, way).map(|route| (window, route));
+        self.moves.push(Move { unit: me.unit, detour });
+        true
+    }
+
+    /// Asks everyone off the tiles that a unit would cover. If one will not go, none does.
+    fn clear(&mut self, me: &Traveller<'a>, cell: Cell) -> bool {
+        let (moves, taken) = (self.moves.len(), self.taken.len());
+        let is_new = |place: &Place| me.outlook.places_under(me.outlook.origin).all(|at| at != *place);
+        self.taken.extend(me.outlook.places_under(cell).filter(is_new));
+        let (earlier, mine) = self.taken.split_at(taken);
+        let is_clear = mine.iter().all(|place| !earlier.contains(place))
+            && me.outlook.in_the_way(cell).into_iter().all(|unit| self.ask(unit, me, cell));
+        if !is_clear {
+            self.moves.truncate(moves);
+            self.taken.truncate(taken);
+        }
+        is_clear
+    }
+
+    fn ask(&mut self, unit: Entity, asker: &Traveller<'a>, cell: Cell) -> bool {
+        if self.asked.contains(&unit) {
+            return self.moves.iter().any(|planned| planned.unit == unit);
+        }
+        // An idle unit makes way for those who pass, and not for one who would stay.
+        let would_stay = asker.outlook.place(cell) == asker.goal();
+        let Some(mut other) = self.movable(unit, asker) else {
+            return false;
+        };
+        if other.order.is_none() && would_stay
+            || !self.outranks(&other)
+            || self.asked.len() >= self.horizon.chain
+        {
+            return false;
+        }
+        self.asked.push(unit);
+        self.shift(&mut other, Some(asker))
+    }
+}

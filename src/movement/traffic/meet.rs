@@ -1,0 +1,88 @@
+//! What a walker does about the units in its way.
+
+use bevy::prelude::*;
+
+use super::{Chain, Road};
+use crate::movement::{Blocker, MoveOutcome, decide::{Action, Guide}, walk::Liberty};
+
+impl Guide<'_, '_> {
+    /// Looks for a better way on, if its next tile is free but other walkers lie ahead.
+    pub(in crate::movement) fn dodge(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {
+        let walker = self.walkers.get(unit).ok().filter(|_| road.horizon.signalled > 0)?;
+        let (order, speed) = (walker.order, self.charter.speed(unit));
+        if !order.steers() || order.routing.is_return() || order.patience.is_exhausted(self.now(), speed) {
+            return None;
+        }
+        road.gather_signals(self);
+        let outlook = self.charter.survey.outlook(order.search(unit)).ok()?;
+        let is_hindered = road.oncoming.hinders(&outlook, speed, walker.route?, road.horizon);
+        drop(outlook);
+        is_hindered.then(|| self.negotiate(unit, road))?
+    }
+
+    /// `other` holds the unit's next tile.
+    pub(in crate::movement) fn meet(
+        &mut self,
+        unit: Entity,
+        other: Entity,
+        liberty: Liberty,
+        road: &mut Road,
+    ) -> Option<Action> {
+        let (blocker, now) = (Blocker::Unit(other), self.now());
+        let walker = self.walkers.get(unit).ok()?;
+        let (order, has_points) = (walker.order, self.charter.points(unit).is_some());
+        if order.routing.is_one_step() {
+            return Some(Action::Replan(Some(blocker)));
+        }
+        let crowd = self.charter.survey.outlook(order.search(unit)).ok()?.crowd;
+        let its = self.walkers.get(other).ok();
+        let is_underway = its.as_ref().is_some_and(|its| its.is_underway());
+        let holds_the_goal = its.is_none() && walker.route?.steps().len() == 1;
+        let will_move = self.legs.contains(other)
+            || is_underway && crowd.shares_road_with(other)
+            || crowd.can_ask_aside(other) && !holds_the_goal;
+        let is_out_of_points = walker.route?.steps().first()?.turn > 1;
+        let found_no_other_way = order.obstacle == Some(blocker);
+        let otherwise = if found_no_other_way && has_points && its.is_some_and(|its| its.awaits_turn) {
+            Action::AwaitTurn(Some(blocker))
+        } else {
+            Action::Replan(Some(blocker))
+        };
+        if will_move && is_out_of_points {
+            return Some(Action::AwaitTurn(None));
+        }
+
+        // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
+        let shuffle = (liberty == Liberty::Negotiate && (will_move || !has_points && road.is_shared))
+            .then(|| self.negotiate(unit, road))
+            .flatten();
+        let speed = self.charter.speed(unit);
+        let mut order = self.walkers.get_mut(unit).ok()?.order;
+        order.patience.stall(now, default());
+        Some(match shuffle {
+            _ if order.patience.is_exhausted(now, speed) => {
+                order.jammed = true;
+                if order.routing.is_return() {
+                    Action::End(MoveOutcome::Blocked(blocker))
+                } else {
+                    Action::Replan(Some(blocker))
+                }
+            }
+            Some(shuffle) => shuffle,
+            None if will_move => {
+                order.patience.wait_on(other, now);
+                Action::WaitFor(order.sequence, other)
+            }
+            None => otherwise,
+        })
+    }
+
+    fn negotiate(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {
+        road.gather_signals(self);
+        let (moves, stirred) = Chain::find(self, road, (unit, self.walkers.get(unit).ok()?.order));
+        let now = self.now();
+        let patience = &mut self.walkers.get_mut(unit).ok()?.order.into_inner().patience;
+        patience.stall(now, stirred);
+        (!moves.is_empty()).then(|| Action::Shuffle(moves, [now, patience.stirred(now, None)]))
+    }
+}

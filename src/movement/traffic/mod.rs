@@ -1,0 +1,94 @@
+//! Walkers that meet.
+//!
+//! A unit whose next tile is taken asks the holder to move, who may ask another in turn, until the
+//! chain ends on a free tile and all of them step at once. The first asker's rank holds for the whole
+//! chain. This is priority inheritance with backtracking (Okumura and others).
+//!
+//! Nobody keeps a distance field. A unit that looks for another way spreads a small wave from a point
+//! further along its route, and splices what it finds into that route.
+//!
+//! This module only chooses steps. Each is then checked and taken like any other.
+
+mod chain;
+mod corridor;
+mod meet;
+mod oncoming;
+mod patience;
+mod steer;
+mod traveller;
+
+use bevy::prelude::*;
+
+use super::{Speed, decide::Guide};
+use crate::{pathfinder::Route, search::Searcher};
+use chain::Chain;
+use oncoming::Oncoming;
+
+pub(super) use chain::Move;
+pub(super) use patience::Patience;
+pub(super) use steer::steer;
+
+/// How far walkers look. It shrinks as their number grows, which keeps a tick's work in bounds.
+#[derive(Clone, Copy, Default)]
+struct Horizon {
+    /// The steps of its route that a walker may replace to get round another.
+    window: usize,
+    /// The steps of its route that a walker shows to the others.
+    signalled: usize,
+    /// The units that one chain may ask to move.
+    chain: usize,
+}
+
+impl Horizon {
+    fn among(walkers: usize) -> Self {
+        let share = |of: usize| of / walkers.max(1);
+        Self {
+            window: share(24_000).clamp(6, 32),
+            signalled: if walkers > 1 { share(8_000).min(16) } else { 0 },
+            chain: share(24_000).clamp(6, 24),
+        }
+    }
+}
+
+/// What the walkers of one tick share.
+#[derive(Default)]
+pub(super) struct Road {
+    horizon: Horizon,
+    is_shared: bool,
+    /// Filled by the first walker that needs it.
+    oncoming: Oncoming,
+    has_signals: bool,
+    searcher: Searcher,
+}
+
+impl Road {
+    pub fn begin_tick(&mut self, walkers: usize) {
+        (self.horizon, self.is_shared) = (Horizon::among(walkers), walkers > 1);
+        self.oncoming.clear();
+        self.has_signals = self.horizon.signalled == 0;
+    }
+
+    fn gather_signals(&mut self, guide: &Guide) {
+        if std::mem::replace(&mut self.has_signals, true) {
+            return;
+        }
+        for walker in guide.walkers.iter().filter(|walker| walker.is_underway()) {
+            if let Some(route) = walker.route {
+                let speed = guide.charter.speed(walker.entity);
+                self.oncoming.signal(walker.entity, route, speed, self.horizon);
+            }
+        }
+    }
+
+    /// Keeps a unit's signals true across a change of its route.
+    pub fn resignal(&mut self, world: &mut World, unit: Entity, change: impl FnOnce(&mut World)) {
+        if let Some(route) = world.get::<Route>(unit) {
+            self.oncoming.withdraw(unit, route, self.horizon);
+        }
+        change(world);
+        if let Some(route) = world.get::<Route>(unit) {
+            let speed = world.get::<Speed>(unit).copied().unwrap_or_default();
+            self.oncoming.signal(unit, route, speed, self.horizon);
+        }
+    }
+}

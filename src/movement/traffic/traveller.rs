@@ -1,0 +1,110 @@
+//! One unit of a chain, and the ways that it could go.
+
+use bevy::prelude::*;
+
+use super::{Horizon, Oncoming, oncoming::Busy};
+use crate::{
+    board::Place,
+    movement::{Order, Speed},
+    pathfinder::{Outlook, Route, RouteStep},
+    rules::{Manner, on_ground},
+    search::{Cell, Cost, Flow, Ground, Searcher, Way},
+};
+
+/// A unit at rest.
+pub(super) struct Traveller<'a> {
+    pub unit: Entity,
+    /// An idle unit has none.
+    pub order: Option<&'a Order>,
+    pub steps: &'a [RouteStep],
+    pub speed: Speed,
+    pub outlook: Outlook<'a>,
+}
+
+/// Which steps a unit will consider.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Latitude {
+    /// Those that lose less than waiting for one step would.
+    Onward,
+    Any,
+}
+
+impl Traveller<'_> {
+    pub fn place(&self) -> Place {
+        self.outlook.place(self.outlook.origin)
+    }
+
+    /// Where it means to end up.
+    pub fn goal(&self) -> Place {
+        self.steps.last().map_or(self.place(), |step| step.to)
+    }
+
+    pub fn next(&self) -> Option<Place> {
+        Some(self.steps.first()?.to)
+    }
+
+    pub fn soon_enters(&self, place: Place) -> bool {
+        self.steps.iter().take(3).any(|step| step.to == place)
+    }
+
+    /// How many of its steps another way replaces. That way rejoins the route in this turn, on a
+    /// tile that is open, and skips no waypoint.
+    pub fn window(&self, horizon: Horizon) -> usize {
+        let waypoint = self.order.and_then(Order::next_waypoint);
+        let steps = self.steps.iter().take(horizon.window).take_while(|step| step.turn == 1);
+        let end = steps.clone().position(|step| Some(step.to) == waypoint);
+        let steps = &self.steps[..end.map_or(steps.count(), |end| end + 1)];
+        let is_open = |step: &RouteStep| {
+            self.outlook.cell(step.to).is_some_and(|cell| self.outlook.may_cross(cell))
+        };
+        steps.iter().rposition(is_open).map_or(0, |last| last + 1)
+    }
+
+    /// Each way to the end of the window, for each first step.
+    pub fn ways(
+        &mut self,
+        window: usize,
+        latitude: Latitude,
+        (searcher, oncoming): (&mut Searcher, &Oncoming),
+    ) -> Vec<Way> {
+        /// No way is worth taking that costs this many times the present one.
+        const DEAREST: u64 = 8;
+        let steps = &self.steps[..window];
+        let goal = steps.last().map_or(Some(self.outlook.origin), |end| self.outlook.cell(end.to));
+        let Some(goal) = goal.filter(|_| window > 0 || self.steps.is_empty()) else {
+            return Vec::new();
+        };
+        if self.outlook.has_penalties() {
+            self.outlook.manner = Manner::WeighingPenalties;
+        }
+        let (scene, origin) = (&self.outlook.scene, self.outlook.origin);
+        let ways = on_ground!(scene, |ground| {
+            let busy = Busy { ground, scene, oncoming, speed: self.speed, goal };
+            let [out, back] = [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
+            let slack = match (latitude, steps.first()) {
+                (Latitude::Onward, Some(step)) => step.cost - Cost(1),
+                _ => out + back,
+            };
+            let present: Cost = steps.iter().map(|step| step.cost).sum();
+            let limit = Cost((present + out).0.saturating_mul(DEAREST));
+            searcher.ways(&busy, [origin, goal], [limit, slack], scene.bound(origin, limit))
+        });
+        self.outlook.manner = Manner::Walking;
+        ways
+    }
+
+    /// A way as a route, unless the unit's route begins with it anyway.
+    pub fn detour(&self, window: usize, way: &Way) -> Option<Route> {
+        let places = way.cells.iter().map(|&cell| self.outlook.place(cell));
+        if places.eq(self.steps[..window].iter().map(|step| step.to)) {
+            return None;
+        }
+        self.outlook.follow_part(way.cells.iter().copied()).ok()
+    }
+}
+
+fn dearest(ground: &impl Ground, cell: Cell, flow: Flow) -> Cost {
+    let mut most = Cost::ZERO;
+    ground.edges(cell, flow, None, |edge| most = most.max(edge.toll.cost));
+    most
+}

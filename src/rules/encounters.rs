@@ -1,0 +1,63 @@
+//! The units that a step would run into.
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Scene, crowd::Access};
+use crate::{board::{Hold, Place}, search::Cell};
+
+impl Scene<'_> {
+    pub fn places_under(&self, cell: Cell) -> impl Iterator<Item = Place> {
+        let (floor, cells) = self.covered(cell);
+        cells.map(|cell| floor.place(cell))
+    }
+
+    /// Whether units let a route lead over a cell.
+    pub fn may_cross(&self, cell: Cell) -> bool {
+        !matches!(self.access(self.find(cell)), Access::Blocked(_))
+    }
+
+    /// The other units, of those that the mover knows, that hold a tile under it on a cell.
+    pub fn holding(&self, cell: Cell, hold: Hold) -> impl Iterator<Item = Entity> {
+        let (floor, cells) = self.covered(cell);
+        let held = cells.filter(|cell| floor.profile.squares[cell.index()].is_held());
+        held.flat_map(|cell| self.crowd.met(floor, cell))
+            .filter_map(move |(unit, its)| (its == hold).then_some(unit))
+    }
+
+    /// The units that must move before the mover can step from its origin onto a cell.
+    pub fn in_the_way(&self, cell: Cell) -> SmallVec<[Entity; 2]> {
+        let holds = [Hold::Reserves, Hold::Keeps, Hold::Stands].into_iter();
+        let holders = holds.flat_map(|hold| self.holding(cell, hold));
+        self.crossing(self.origin, cell).into_iter().chain(holders).collect()
+    }
+
+    /// A unit that is stepping across a diagonal step's way.
+    pub fn crossing(&self, from: Cell, to: Cell) -> Option<Entity> {
+        let (floor, cell) = self.find(from);
+        let hops = floor.topology.steps(cell).iter().map(|link| link.hop(cell));
+        let mut diagonals =
+            hops.filter(|hop| hop.sides.is_some()).map(|hop| floor.topology.wrapped(hop));
+        let hop = diagonals.find(|hop| floor.global(hop.to) == to)?;
+        self.mover.footprint.offsets().find_map(|offset| {
+            let [left, right] = floor.shifted(hop, offset).sides?;
+            self.crowd.met(floor, left).find_map(|(unit, hold)| {
+                let is_stepping = |its| hold != its && [hold, its].contains(&Hold::Reserves);
+                let mut opposite = self.crowd.met(floor, right);
+                opposite.any(|(other, its)| other == unit && is_stepping(its)).then_some(unit)
+            })
+        })
+    }
+
+    /// The unseen units that the mover would bump into on a cell.
+    pub fn lurking_on(&self, cell: Cell) -> Vec<Entity> {
+        let (floor, cells) = self.covered(cell);
+        cells.flat_map(|cell| self.crowd.lurking_on(floor, cell)).collect()
+    }
+
+    /// The unseen enemies that would ambush the mover once it is on a cell.
+    pub fn lurking_beside(&self, cell: Cell) -> Vec<Entity> {
+        let (floor, cells) = self.covered(cell);
+        cells.flat_map(|cell| self.crowd.lurking_beside(floor, cell)).collect()
+    }
+}
