@@ -8,7 +8,7 @@ use crate::{
     Setup,
     maps::{Map, Moves},
     ours::Ours,
-    timing::{header, once, time},
+    timing::{header, time},
 };
 
 pub fn report(_: &Setup) {
@@ -19,7 +19,6 @@ pub fn report(_: &Setup) {
         "danger zone of 100",
         "hover with overlays",
         "order, planned and begun",
-        "1,000 walkers",
     ]);
     for side in [32, 64, 1024] {
         let map = Map::landscape(side);
@@ -69,12 +68,9 @@ pub fn report(_: &Setup) {
             ours.app.world_mut().trigger(MoveTo::new(unit, tile));
             ours.app.update();
         });
-        let crowd =
-            (side > 64).then(|| format!("{:.0}", walkers(&mut ours, &everywhere[1000..2000])));
         println!(
-            "| {} | {alone:.0} | {idle:.0} | {danger:.0} | {hover:.0} | {order:.0} | {} |",
-            map.name,
-            crowd.unwrap_or("-".into())
+            "| {} | {alone:.0} | {idle:.0} | {danger:.0} | {hover:.0} | {order:.0} |",
+            map.name
         );
     }
 }
@@ -96,20 +92,4 @@ pub fn report_portals(_: &Setup) {
     let (range, _) = time(&tiles[300..320], |tile| paths.range(from(tile)).unwrap());
     let (route, _) = time(&tiles[300..320], |tile| paths.route(from(tile), tiles[400]).unwrap());
     println!("| {} | {range:.0} | {route:.0} |", map.name);
-}
-
-/// The mean frame while units walk some 30 tiles each.
-fn walkers(ours: &mut Ours, starts: &[TilePos]) -> f64 {
-    const FRAMES: u32 = 200;
-    for &start in starts {
-        let unit = ours
-            .app
-            .world_mut()
-            .spawn((UnitOf(ours.board), OnTile(start), Transform::default()))
-            .id();
-        let range = ours.paths().range(Search::unit(unit).limit(60)).unwrap();
-        ours.app.world_mut().trigger(MoveTo::new(unit, range.iter().last().unwrap().0));
-    }
-    ours.app.update();
-    once(|| (0..FRAMES).for_each(|_| ours.app.update())).0.as_secs_f64() * 1e6 / f64::from(FRAMES)
 }

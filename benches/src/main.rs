@@ -5,6 +5,7 @@
 //! With no maps it makes its own. `--quick` skips `fast_paths` on maps past 128x128, where its
 //! set-up takes minutes.
 
+mod crowds;
 mod edits;
 mod frames;
 mod maps;
@@ -26,13 +27,14 @@ pub struct Setup {
     quick: bool,
 }
 
-const SECTIONS: [(&str, fn(&Setup)); 7] = [
+const SECTIONS: [(&str, fn(&Setup)); 8] = [
     ("routes", routes::report),
     ("ranges", spreads::report_ranges),
     ("fields", spreads::report_fields),
     ("rules", rules::report),
     ("edits", edits::report),
     ("frames", frames::report),
+    ("crowds", crowds::report),
     ("portals", frames::report_portals),
 ];
 

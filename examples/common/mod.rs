@@ -96,13 +96,17 @@ pub fn spawn_map(
 }
 
 /// A soldier in blue, or in red for any side but 0.
-pub fn soldier(assets: &AssetServer, side: Side) -> impl Bundle {
+pub fn soldier(assets: &AssetServer, side: Side) -> impl Bundle + use<> {
+    let transform = Transform::from_xyz(0.0, 0.0, 2.0).with_scale(Vec3::splat(3.0));
+    (soldier_sprite(assets, side), transform, side, Selectable)
+}
+
+pub fn soldier_sprite(assets: &AssetServer, side: Side) -> Sprite {
     let crisp = |settings: &mut ImageLoaderSettings| settings.sampler = ImageSampler::nearest();
     let top = if side == Side(0) { 0.0 } else { 64.0 };
-    let sprite = Sprite {
+    Sprite {
         image: assets.load_builder().with_settings(crisp).load("units.png"),
         rect: Some(Rect::new(0.0, top, 16.0, top + 16.0)),
         ..default()
-    };
-    (sprite, Transform::from_xyz(0.0, 0.0, 2.0).with_scale(Vec3::splat(3.0)), side, Selectable)
+    }
 }

@@ -2,12 +2,12 @@
 
 mod picture;
 mod scenario;
+#[path = "../common/terminal.rs"]
+mod terminal;
 mod walk;
 
 use std::{
-    fmt::Display,
-    io::Write,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -15,7 +15,9 @@ use std::{
 use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
-use clap::{Parser, ValueEnum, error::ErrorKind};
+use clap::{Parser, ValueEnum};
+
+use terminal::{Report, read, tile_at};
 
 const FIELD: &str = "
     #######
@@ -66,33 +68,8 @@ enum Moves {
     Hex,
 }
 
-/// What to print, and whether it is good news.
-type Report = (String, ExitCode);
-
 fn main() -> ExitCode {
-    let report = match Args::try_parse() {
-        Ok(args) => run(&args),
-        Err(help) if help.kind() == ErrorKind::DisplayHelp => help.exit(),
-        // Clap's first paragraph names the cause, and the rest is usage.
-        Err(error) => {
-            let text = error.to_string();
-            let cause: Vec<_> =
-                text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
-            Err(cause.join(" ").replacen("error: ", "", 1))
-        }
-    };
-    match report {
-        Ok((text, code)) => match writeln!(std::io::stdout(), "{text}") {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => fail(error),
-            _ => code,
-        },
-        Err(cause) => fail(cause),
-    }
-}
-
-fn fail(cause: impl Display) -> ExitCode {
-    eprintln!("error: {cause}");
-    ExitCode::from(2)
+    terminal::main(run)
 }
 
 fn parse_point(text: &str) -> Result<UVec2, &'static str> {
@@ -110,17 +87,6 @@ fn parse_budget(text: &str) -> Result<MovementPoints, String> {
         }
         points => Ok(MovementPoints::new(points)),
     }
-}
-
-fn read<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, String> {
-    let in_file = |cause: &dyn Display| format!("{}: {cause}", path.display());
-    parse(&std::fs::read_to_string(path).map_err(|error| in_file(&error))?)
-        .map_err(|error| in_file(&error))
-}
-
-fn tile_at(map: &TextMap, UVec2 { x, y }: UVec2) -> Result<TilePos, String> {
-    let size = map.size();
-    map.tile_at(x, y).ok_or_else(|| format!("{x},{y} is off the {}x{} map", size.x, size.y))
 }
 
 fn run(args: &Args) -> Result<Report, String> {
@@ -142,7 +108,7 @@ fn run(args: &Args) -> Result<Report, String> {
     world.flush();
 
     if let Some(path) = &args.scen {
-        let rows = read(path, |text| scenario::parse(text, &map))?;
+        let rows = read(path, |text| terminal::parse_scenario(text, &map))?;
         let anywhere = Search::on(board, TilePos::default());
         while app
             .world_mut()

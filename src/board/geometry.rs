@@ -77,7 +77,7 @@ pub struct Layout<'a> {
 impl Layout<'_> {
     /// A tile's centre, raised by the board's [`Lift`].
     pub fn center(&self, tile: TilePos) -> Vec2 {
-        self.foot(tile) + Vec2::Y * self.lift * f32::from(self.height(tile))
+        self.foot(tile) + self.rise(tile)
     }
 
     /// Where a tile's centre would be at level 0. The lower this is, the nearer the viewer.
@@ -85,6 +85,23 @@ impl Layout<'_> {
         // `center_in_world` overflows on coordinates that no map has.
         let tile = TilePos::from(UVec2::from(tile).min(UVec2::splat(1 << 24)));
         tile.center_in_world(&self.size, &self.cell, &self.tile, &self.kind, &self.anchor)
+    }
+
+    #[inline]
+    pub(crate) fn rise(&self, tile: TilePos) -> Vec2 {
+        Vec2::Y * self.lift * f32::from(self.height(tile))
+    }
+
+    /// [`Self::foot`], many times as fast for many tiles.
+    pub(crate) fn feet(&self) -> impl Fn(TilePos) -> Vec2 + use<> {
+        let (origin, shear) = (self.foot(TilePos::default()), shape(self.kind).shear());
+        // Far from its origin, an anchored map has lost digits.
+        let plain = Self { anchor: TilemapAnchor::None, ..*self };
+        let [x, y] = IVec2::AXES.map(|axis| plain.span(axis * 32) / 32.0);
+        move |tile| {
+            let tile = UVec2::from(tile).min(UVec2::splat(1 << 24)).as_ivec2();
+            origin + Mat2::from_cols(x, y) * shear.point(tile).as_vec2()
+        }
     }
 
     fn height(&self, tile: TilePos) -> i8 {

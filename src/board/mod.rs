@@ -19,7 +19,10 @@ mod settings;
 mod side;
 mod terrain;
 
-use bevy::{ecs::{entity::MapEntities, schedule::InternedScheduleLabel}, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, schedule::InternedScheduleLabel},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
@@ -36,7 +39,9 @@ pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 pub(crate) use changes::{Changes, Revision};
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
 pub(crate) use geometry::plane_inverse;
-pub(crate) use mirror::{Grid, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables};
+pub(crate) use mirror::{
+    Grid, Heed, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables,
+};
 
 use diagonals::Slant;
 

@@ -43,6 +43,8 @@ pub struct ClickBindings {
     pub order: Option<PointerButton>,
     /// Deselects, if the click did nothing else. By default, the secondary button.
     pub deselect: Option<PointerButton>,
+    /// With one of these held, selecting is a [`ToggleSelection`]. By default, either shift key.
+    pub add: Vec<KeyCode>,
     /// A press that travels more logical pixels than this is a drag, such as a pan, and no click.
     pub drag_threshold: f32,
 }
@@ -53,6 +55,7 @@ impl Default for ClickBindings {
             select: Some(PointerButton::Primary),
             order: Some(PointerButton::Primary),
             deselect: Some(PointerButton::Secondary),
+            add: vec![KeyCode::ShiftLeft, KeyCode::ShiftRight],
             drag_threshold: 16.0,
         }
     }
@@ -155,7 +158,7 @@ fn read_hover(
 fn obey(
     mut pointing: ResMut<Pointing>,
     mut hovered: ResMut<HoveredTile>,
-    bindings: Res<ClickBindings>,
+    (bindings, keys): (Res<ClickBindings>, Option<Res<ButtonInput<KeyCode>>>),
     paths: Pathfinder,
     roster: Roster,
     mut commands: Commands,
@@ -166,9 +169,13 @@ fn obey(
         return;
     };
     if let Target::Tile(place) = target {
-        let on_selectable = roster.would_select(place, &paths).is_some();
-        if Some(button) == if on_selectable { bindings.select } else { bindings.order } {
-            return commands.trigger(ChooseTile(place));
+        let selectable = roster.would_select(place, &paths);
+        if Some(button) == selectable.map_or(bindings.order, |_| bindings.select) {
+            let adds = keys.is_some_and(|keys| keys.any_pressed(bindings.add.iter().copied()));
+            return match selectable.filter(|_| adds) {
+                Some(entity) => commands.trigger(ToggleSelection { entity }),
+                None => commands.trigger(ChooseTile(place)),
+            };
         }
     }
     if Some(button) == bindings.deselect {

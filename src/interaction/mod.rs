@@ -26,5 +26,5 @@ pub use picking::TilePickingPlugin;
 pub use preview::{DangerZone, RangePreview, RoutePreview, SteeredArrow};
 pub use selection::{
     ChooseTile, Deselect, HoveredTile, MoveIntent, PlayerSide, Select, Selectable, Selected,
-    SelectionPlugin,
+    SelectionPlugin, ToggleSelection,
 };

@@ -5,6 +5,9 @@ use bevy::prelude::*;
 use super::selection::Roster;
 use crate::prelude::*;
 
+/// With more units selected than this, none has a preview, or each hover would be an army's searches.
+const MAX_PREVIEWS: usize = 8;
+
 pub fn plugin(app: &mut App) {
     app.add_observer(|removed: On<Remove, Selected>, mut commands: Commands| {
         commands.entity(removed.entity).try_remove::<(RoutePreview, RangePreview)>();
@@ -76,10 +79,13 @@ fn preview_route(
     selected: Query<(Entity, Option<&RoutePreview>, Has<SteeredArrow>), With<Selected>>,
     mut commands: Commands,
 ) {
+    let is_few = selected.iter().nth(MAX_PREVIEWS).is_none();
     for (unit, shown, steered) in &selected {
         // An arrow is steered through allies, and cut back on its own unit.
         let goal = hovered.filter(|&place| {
-            roster.commands(unit) && (steered || roster.would_select(place, &paths).is_none())
+            is_few
+                && roster.commands(unit)
+                && (steered || roster.would_select(place, &paths).is_none())
         });
         if goal == shown.map(|shown| shown.goal) && !is_outdated(&paths, &roster) {
             continue;
@@ -110,8 +116,14 @@ fn preview_range(
     )>,
     mut commands: Commands,
 ) {
+    let is_few = selected.iter().nth(MAX_PREVIEWS).is_none();
     for (unit, selected, shown, has_points, weapon) in &selected {
-        if !selected.is_changed() && !is_outdated(&paths, &roster) {
+        if !is_few {
+            replace(&mut commands.entity(unit), shown, None);
+            continue;
+        }
+        if !selected.is_changed() && shown.is_some() == has_points && !is_outdated(&paths, &roster)
+        {
             continue;
         }
         let search = match roster.viewer() {

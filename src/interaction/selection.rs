@@ -14,6 +14,7 @@ impl Plugin for SelectionPlugin {
         app.init_resource::<HoveredTile>()
             .add_plugins(preview::plugin)
             .add_observer(select)
+            .add_observer(toggle)
             .add_observer(deselect)
             .add_observer(choose_tile);
     }
@@ -24,7 +25,7 @@ impl Plugin for SelectionPlugin {
 #[reflect(Component, Default)]
 pub struct Selectable;
 
-/// On the selected unit. Observe `Add` and `Remove` to hear of changes.
+/// On each selected unit. Observe `Add` and `Remove` to hear of changes.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct Selected;
@@ -43,6 +44,15 @@ pub struct Select {
     pub entity: Entity,
 }
 
+/// Adds a unit to the selection or takes it out, as a shift-click does.
+///
+/// Only the player's own units are selected together, so any other is selected alone.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+pub struct ToggleSelection {
+    /// The unit.
+    pub entity: Entity,
+}
+
 /// Leaves no unit selected.
 #[derive(Event, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Deselect;
@@ -53,7 +63,8 @@ pub struct HoveredTile(pub Option<Place>);
 
 /// The player has chosen a tile, as by a click.
 ///
-/// It selects the [`Selectable`] unit there, or else raises a [`MoveIntent`] for the selected one.
+/// It selects the [`Selectable`] unit there, or else raises a [`MoveIntent`] for each selected one.
+/// Several that go to one tile go as a [`MoveGroup`].
 /// Units of several layers on one tile are selected in turn, unless the selected unit can join them.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Deref)]
 pub struct ChooseTile(pub Place);
@@ -148,6 +159,17 @@ fn select(select: On<Select>, selected: Query<Entity, With<Selected>>, mut comma
     }
 }
 
+fn toggle(toggle: On<ToggleSelection>, roster: Roster, mut commands: Commands) {
+    let entity = toggle.entity;
+    if roster.selected.contains(entity) {
+        commands.entity(entity).try_remove::<Selected>();
+    } else if !roster.selected.iter().chain([entity]).all(|unit| roster.commands(unit)) {
+        commands.trigger(Select { entity });
+    } else if let Ok(mut unit) = commands.get_entity(entity) {
+        unit.try_insert(Selected);
+    }
+}
+
 fn deselect(_: On<Deselect>, selected: Query<Entity, With<Selected>>, mut commands: Commands) {
     for unit in &selected {
         commands.entity(unit).try_remove::<Selected>();
@@ -159,28 +181,38 @@ fn choose_tile(
     mut paths: Pathfinder,
     roster: Roster,
     steered: Query<Option<&RoutePreview>, With<SteeredArrow>>,
+    tiles: Query<&OnTile>,
     mut commands: Commands,
 ) {
     if let Some(entity) = roster.would_select(chosen.0, &paths) {
         return commands.trigger(Select { entity });
     }
-    for entity in &roster.selected {
-        if !roster.commands(entity) {
-            return commands.trigger(Deselect);
-        }
-        let arrow =
-            steered.get(entity).ok().flatten().and_then(|preview| preview.route.as_ref().ok());
+    if !roster.selected.iter().all(|unit| roster.commands(unit)) {
+        return commands.trigger(Deselect);
+    }
+    // In an order that is the same on every run.
+    let mut units: Vec<_> = roster.selected.iter().collect();
+    units.sort_by_key(|&unit| tiles.get(unit).ok().map(|tile| tile.0));
+    let is_alone = units.len() == 1;
+    let intent = |entity| {
+        let preview = steered.get(entity).ok().flatten().filter(|_| is_alone);
+        let arrow = preview.and_then(|preview| preview.route.as_ref().ok());
         let order = match arrow.map(|arrow| paths.steer(entity, arrow, chosen.0)) {
             Some(Ok(arrow)) => MoveTo::along(entity, &arrow),
             _ => MoveTo::new(entity, chosen.0),
         };
-        let mut intent = MoveIntent { entity, order, vetoed: false };
-        commands.queue(move |world: &mut World| {
+        MoveIntent { entity, order, vetoed: false }
+    };
+    let intents: Vec<_> = units.into_iter().map(intent).collect();
+    commands.queue(move |world: &mut World| {
+        let approve = |mut intent: MoveIntent| {
             world.trigger_ref(&mut intent);
             world.flush();
-            if !intent.vetoed {
-                world.trigger(intent.order);
-            }
-        });
-    }
+            (!intent.vetoed).then_some(intent.order)
+        };
+        match <[_; 1]>::try_from(intents.into_iter().filter_map(approve).collect::<Vec<_>>()) {
+            Ok([order]) => world.trigger(order),
+            Err(orders) => world.trigger(MoveGroup(orders)),
+        }
+    });
 }

@@ -6,8 +6,8 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     Blocker, ManualPace, MoveOutcome, Order, Speed, Step,
-    move_to::{Routing, Timing},
     leg::{Bounds, Leg, LegStep},
+    move_to::{Routing, Timing},
     step::Clock,
 };
 use crate::{
@@ -89,7 +89,7 @@ impl Charter<'_, '_> {
         };
         let mut search = order.search(unit).ignoring(partner);
         if search.others == Others::Seen {
-            search.others = Others::Present;
+            search.others = Others::Following;
         }
         let mut belief = self.survey.outlook(search)?;
         if order.routing == Routing::Teleport {
@@ -128,7 +128,9 @@ impl Charter<'_, '_> {
             for leader in truth.holding(to, Hold::Leaves) {
                 let its = self.step(leader).filter(|_| may_follow);
                 let its = its.filter(|its| can_follow(&truth, step.offset, duration, its));
-                ahead = ahead.max(its.ok_or(Snag::Closed(Blocker::Unit(leader)))?.left() + spare);
+                ahead = ahead.max(
+                    its.ok_or(Snag::Closed(Blocker::Unit(leader)))?.left().saturating_add(spare),
+                );
             }
             steps.push(LegStep {
                 to: place,
@@ -162,7 +164,11 @@ impl Charter<'_, '_> {
             on_the_way.chain([truth.lurking_on(*last)]).find(|lurkers| !lurkers.is_empty())
         {
             // Making way never costs a unit its turn.
-            return Err(if order.routing.is_return() { Snag::Failed(MoveOutcome::Cancelled) } else { Snag::Ambushed(lurkers) });
+            return Err(if order.routing.is_return() {
+                Snag::Failed(MoveOutcome::Cancelled)
+            } else {
+                Snag::Ambushed(lurkers)
+            });
         }
 
         let points = points.copied().filter(|_| truth.budget.is_some());
@@ -232,7 +238,9 @@ fn can_follow(outlook: &Outlook, heading: Option<IVec2>, own: Duration, leader: 
         let its = (floor.board == there.board).then(|| floor.topology.offset(from, to))?;
         Some(floor.topology.shape().directness(heading?, its) < 0)
     };
-    leader.clock == Clock::Timed && leader.left() <= own.max(LONGEST_STRETCH) && turns_back() != Some(true)
+    leader.clock == Clock::Timed
+        && leader.left() <= own.max(LONGEST_STRETCH)
+        && turns_back() != Some(true)
 }
 
 /// The origin and the cells of the next leg, as the unit believes them to be.
@@ -251,7 +259,7 @@ fn believed_leg(
         }
         cells.push(to);
         match belief.check_stop(to) {
-Ok(()) if ends_at_first_stop => break,
+            Ok(()) if ends_at_first_stop => break,
             Err(obstacle) if index + 1 == route.steps().len() => return Err(closed(obstacle)),
             _ => {}
         }

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::{query::QueryData, system::SystemParam}, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
     AwaitingTurn, Blocker, Commitment, MoveOutcome, Order, Paused, Step,
@@ -37,7 +40,7 @@ pub(super) enum Action {
     Surprised(Place),
     AwaitTurn(Option<Blocker>),
     Replan(Option<Blocker>),
-    /// It has come to where its group gathers.
+    /// It has come to its group's ground, or to its own tile there.
     Settle,
     End(MoveOutcome),
 }
@@ -100,8 +103,8 @@ impl Guide<'_, '_> {
         }
         let Some(&first) = route.steps().first() else {
             return Some(match order.routing {
-                Routing::Gather(_) => Action::Settle,
                 _ if route.falls_short() => Action::End(MoveOutcome::StoppedShort),
+                Routing::Gather(_) | Routing::Settle { .. } => Action::Settle,
                 _ => Action::End(MoveOutcome::Arrived),
             });
         };
@@ -116,7 +119,10 @@ impl Guide<'_, '_> {
             Ok(charted) => Action::BeginLeg(charted),
             Err(Snag::Closed(Blocker::Unit(other))) => self.meet(unit, other, liberty, road)?,
             Err(Snag::Closed(blocker)) => Action::Replan(Some(blocker)),
-            Err(Snag::BeingPassed(by)) => Action::WaitFor(order.sequence, by),
+            Err(Snag::BeingPassed(by)) => {
+                order.patience.wait_on(by, self.clock.0);
+                Action::WaitFor(order.sequence, by)
+            }
             Err(Snag::Surprised(place)) => Action::Surprised(place),
             Err(Snag::Ambushed(lurkers)) => Action::Ambushed(lurkers),
             Err(Snag::Points { ever }) => {
@@ -137,7 +143,10 @@ impl Guide<'_, '_> {
         let charter = &self.charter;
         let partner_lands = self.legs.get(unit).ok()?.partner.and_then(|partner| {
             let leg = self.legs.get(partner).ok().filter(|leg| leg.partner == Some(unit))?;
-            Some(leg.steps.len() == 1 && charter.step(partner).is_some_and(|it| it.ends_within(time)))
+            Some(
+                leg.steps.len() == 1
+                    && charter.step(partner).is_some_and(|it| it.ends_within(time)),
+            )
         });
         let mut leg = self.legs.get_mut(unit).ok()?;
         // The game has taken the partner out of the swap, and it now blocks like any other unit.

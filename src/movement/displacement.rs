@@ -2,8 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::{AwaitingTurn, MoveOutcome, Step, leg::{Leg, drop_leg}, order::conclude};
-use crate::{board::Place, pathfinder::{Route, RouteError}, unit::{OnTile, UnitOf}};
+use super::{
+    AwaitingTurn, MoveOutcome, Step,
+    leg::{Leg, drop_leg},
+    order::conclude,
+};
+use crate::{
+    board::Place,
+    pathfinder::{Route, RouteError},
+    unit::{OnTile, UnitOf},
+};
 
 /// Ends the walk of a unit that the game has moved, or whose board has gone.
 pub fn notice_displacement(

@@ -1,6 +1,10 @@
 //! Puts each unit's `Transform` where the unit is.
 
-use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy::{
+    ecs::{entity::EntityHashMap, query::QueryData},
+    prelude::*,
+    transform::helper::TransformHelper,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::Step;
@@ -8,8 +12,8 @@ use super::Step;
 use crate::prelude::*;
 use crate::{
     MovementSystems,
-    board::{BoardGeometry, plane_inverse},
-    unit::{Footprint, OnTile, Units},
+    board::{Board, BoardGeometry, plane_inverse},
+    unit::{Footprint, OnTile, UnitOf},
 };
 
 /// Places units on their tiles and glides them from one to the next, smoothly at any frame rate.
@@ -23,7 +27,6 @@ pub struct GlidePlugin;
 impl Plugin for GlidePlugin {
     fn build(&self, app: &mut App) {
         app.register_required_components::<OnTile, LastTick>()
-            .add_systems(FixedFirst, before_tick)
             .add_systems(FixedLast, after_tick)
             .add_systems(
                 PostUpdate,
@@ -110,68 +113,65 @@ impl LastTick {
     }
 }
 
-fn before_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>) {
+fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>) {
     for (on, step, mut tick) in &mut units {
-        tick.before = Pose::new(on, step);
+        let (now, last) = (Pose::new(on, step), tick.after);
+        // A unit that has been put somewhere since the last tick set off from there.
+        let was_put = ![last.from, last.to].contains(&now.from);
+        *tick = LastTick { before: if was_put { Pose::new(on, None) } else { last }, after: now };
     }
 }
 
-fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>) {
-    for (on, step, mut tick) in &mut units {
-        tick.after = Pose::new(on, step);
-    }
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Glider {
+    transform: &'static mut Transform,
+    board: &'static UnitOf,
+    on: &'static OnTile,
+    step: Option<&'static Step>,
+    tick: &'static LastTick,
+    offset: Option<&'static TileOffset>,
+    footprint: Option<&'static Footprint>,
+    parent: Option<&'static ChildOf>,
 }
 
 fn glide(
     time: Res<Time<Fixed>>,
-    boards: Query<(Entity, &Units, Option<&DepthSort>)>,
-    units: Query<
-        (
-            &OnTile,
-            Option<&Step>,
-            &LastTick,
-            Option<&TileOffset>,
-            Option<&Footprint>,
-            Option<&ChildOf>,
-        ),
-        Without<NoGlide>,
-    >,
+    boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
+    parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
     geometry: BoardGeometry,
-    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
+    mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
 ) {
-    for (board, its_units, depth) in &boards {
-        let Some(layout) = geometry.layout(board) else {
+    // `GlobalTransform` is a frame old here, which would leave units behind a moving map.
+    let helper = transforms.p0();
+    let global = |entity| helper.compute_global_transform(entity).unwrap_or_default();
+    let maps = boards.iter().filter_map(|(board, depth)| {
+        let layout = geometry.layout(board)?;
+        Some((board, (layout, layout.feet(), global(board), depth)))
+    });
+    let maps: EntityHashMap<_> = maps.collect();
+    let mut from_world = EntityHashMap::new();
+    for &ChildOf(parent) in &parents {
+        from_world.entry(parent).or_insert_with(|| plane_inverse(&global(parent)));
+    }
+
+    let overstep = time.overstep_fraction();
+    for unit in &mut transforms.p1() {
+        let Some((layout, foot, map, depth)) = maps.get(&unit.board.0) else {
             continue;
         };
-        // `GlobalTransform` is a frame old here, which would leave units behind a moving map.
-        let map = transforms.p0().compute_global_transform(board).unwrap_or_default();
-        for unit in its_units.iter() {
-            let Ok((on, step, tick, offset, footprint, parent)) = units.get(unit) else {
-                continue;
-            };
-            let (pose, overstep) = (Pose::new(on, step), time.overstep_fraction());
-            let to_middle =
-                footprint.map_or(Vec2::ZERO, |footprint| layout.span(footprint.far_corner()) / 2.0);
-            let point = tick.point(pose, overstep, |tile| layout.center(tile)) + to_middle;
-            let z = depth.map(|depth| {
-                depth.z_at(tick.point(pose, overstep, |tile| layout.foot(tile)) + to_middle)
-            });
-            let mut point = map.transform_point(point.extend(0.0));
-            if let Some(parent) = parent {
-                let parent = transforms.p0().compute_global_transform(parent.0).unwrap_or_default();
-                point = plane_inverse(&parent)
-                    .map_or(Vec3::NAN, |inverse| inverse.transform_point3(point));
-            }
-            let point = point.xy() + offset.map_or(Vec2::ZERO, |offset| offset.0);
-            if let Ok(mut transform) = transforms.p1().get_mut(unit)
-                && point.is_finite()
-            {
-                let translation = point.extend(z.unwrap_or(transform.translation.z));
-                transform
-                    .reborrow()
-                    .map_unchanged(|transform| &mut transform.translation)
-                    .set_if_neq(translation);
-            }
+        let pose = Pose::new(unit.on, unit.step);
+        let to_middle = unit.footprint.map_or(Vec2::ZERO, |it| layout.span(it.far_corner()) / 2.0);
+        let point = unit.tick.point(pose, overstep, |tile| foot(tile) + layout.rise(tile));
+        let z = depth.map(|depth| depth.z_at(unit.tick.point(pose, overstep, foot) + to_middle));
+        let mut point = map.transform_point((point + to_middle).extend(0.0));
+        if let Some(inverse) = unit.parent.and_then(|parent| from_world.get(&parent.0)) {
+            point = inverse.map_or(Vec3::NAN, |inverse| inverse.transform_point3(point));
+        }
+        let point = point.xy() + unit.offset.map_or(Vec2::ZERO, |offset| offset.0);
+        if point.is_finite() {
+            let translation = point.extend(z.unwrap_or(unit.transform.translation.z));
+            unit.transform.map_unchanged(|it| &mut it.translation).set_if_neq(translation);
         }
     }
 }

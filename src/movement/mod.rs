@@ -43,8 +43,8 @@ pub use events::{
     Blocker, MoveEnded, MoveOutcome, MoveStarted, StepStarted, StepTurnedBack, TileEntered,
 };
 pub use glide::{DepthSort, GlidePlugin, NoGlide, TileOffset};
-pub use move_to::{Commitment, MoveTo};
 pub use group::MoveGroup;
+pub use move_to::{Commitment, MoveTo};
 pub use order::{CancelMove, Order};
 pub use pace::{FinishStep, ManualPace, Paused, Speed};
 pub use step::Step;

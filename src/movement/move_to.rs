@@ -3,9 +3,14 @@
 use bevy::prelude::*;
 
 use super::order::Sequence;
-use crate::{board::Place, pathfinder::{Goal, Route}, search::Cost, unit::Facing};
 #[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::Place,
+    pathfinder::{Goal, Route},
+    search::Cost,
+    unit::Facing,
+};
 
 /// Orders a unit to a tile. It replaces any order that the unit has, once the step under way is done.
 ///
@@ -116,7 +121,7 @@ pub(super) enum Routing {
     /// On its way to where a [`MoveGroup`] gathers.
     Gather(Sequence),
     /// To its own tile there, or failing that as near as it can get within a cost.
-    Settle(Place, Cost),
+    Settle { group: Sequence, tile: Place, reach: Cost },
     /// It has stepped aside, and goes back to face this way: see [`MakesWay`].
     Return(Facing),
 }

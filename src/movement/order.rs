@@ -3,23 +3,22 @@
 use bevy::prelude::*;
 
 use super::{
-    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Paused, leg::Leg, group::Gatherings, move_to::{Routing, Timing}, traffic::Patience,
+    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo,
+    group::Gatherings,
+    leg::Leg,
+    move_to::{Routing, Timing},
+    traffic::Patience,
 };
 use crate::{
-    board::{Changes, Place, Revision},
+    board::{Place, Revision},
     pathfinder::{Goal, Route, RouteError, Search},
     search::Cost,
     unit::MovementPoints,
 };
 
-type Motion = (Order, Paused, AwaitingTurn);
-
 pub fn plugin(app: &mut App) {
     app.init_resource::<OrdersGiven>()
         .init_resource::<Endings>()
-        // Whether a unit is underway decides whether routes lead through it.
-        .add_observer(|_: On<Insert, Motion>, mut changes: ResMut<Changes>| changes.set_changed())
-        .add_observer(|_: On<Remove, Motion>, mut changes: ResMut<Changes>| changes.set_changed())
         .add_observer(|order: On<MoveTo>, mut commands: Commands| {
             let order = order.clone();
             commands.queue(move |world: &mut World| give(world, order));

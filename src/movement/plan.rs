@@ -163,7 +163,7 @@ fn find_route(
         Routing::Via(_) | Routing::Return(_) => outlook.route_to(searcher, goal),
         Routing::Nearest => outlook.route_toward(searcher, goal, Cost::UNLIMITED),
         &Routing::Gather(group) => muster.route(group, (unit, order), outlook, searcher),
-        &Routing::Settle(tile, reach) => outlook.route_toward(searcher, tile.into(), reach),
+        &Routing::Settle { tile, reach, .. } => outlook.route_toward(searcher, tile.into(), reach),
         Routing::Exactly(tiles) => outlook.follow_goals(to_goal(tiles)),
         Routing::Shove | Routing::Swap(_) => outlook.follow_goals([goal]),
         Routing::Teleport => {

@@ -3,11 +3,19 @@
 use bevy::prelude::*;
 
 use super::{MoveOutcome, Order, chart::Charter, decide::Action};
-use crate::{pathfinder::{Route, RouteError}, rules::Others};
+use crate::{
+    pathfinder::{Route, RouteError},
+    rules::Others,
+};
 
 /// Prices the rest of a route again if the rules or the unit's points have changed, and says what
 /// to do if it no longer costs what was planned.
-pub(super) fn review(unit: Entity, order: &mut Order, route: &mut Route, charter: &Charter) -> Option<Action> {
+pub(super) fn review(
+    unit: Entity,
+    order: &mut Order,
+    route: &mut Route,
+    charter: &Charter,
+) -> Option<Action> {
     let now = (charter.survey.changes.revision(), charter.points(unit));
     if order.checked.replace(now) == Some(now)
         || order.routing.is_forced()

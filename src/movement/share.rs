@@ -20,11 +20,12 @@ impl Share {
 
     pub fn of(order: &Order, outlook: Option<&Outlook>, muster: &Muster) -> Self {
         let goal = match order.routing {
-            Routing::Settle(tile, _) => tile.into(),
+            Routing::Settle { tile, .. } => tile.into(),
             _ => order.resolve(order.goal),
         };
         let distance = outlook.and_then(|outlook| {
-            let (home, (floor, goal)) = (&outlook.floors[0], outlook.find(outlook.goal(goal).ok()?));
+            let (home, (floor, goal)) =
+                (&outlook.floors[0], outlook.find(outlook.goal(goal).ok()?));
             Some(u64::from(if floor.board == home.board {
                 home.topology.distance(outlook.origin, goal)
             } else {

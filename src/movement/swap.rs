@@ -5,9 +5,9 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::{
     MoveOutcome, MoveTo, Order, Paused,
-    move_to::Routing,
     chart::{Charter, Snag},
     leg::{Leg, ambush, begin_leg},
+    move_to::Routing,
     order::{conclude, give, remove},
     plan::{Plan, adopt},
 };

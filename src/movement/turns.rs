@@ -9,10 +9,7 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(refill)
-        .add_observer(refill_side)
-        .add_observer(wake_on_new_points)
-        .add_observer(wake_on_no_budget);
+    app.add_observer(refill).add_observer(refill_side).add_observer(wake_on_new_points);
 }
 
 /// Starts a unit's turn: its points are full, its provisional move is final, and its order goes on.
@@ -55,17 +52,18 @@ fn refill_side(
     units.into_iter().for_each(|(entity, ..)| commands.trigger(Refill { entity }));
 }
 
+/// The points that a unit is loaded with replace none, so they do not wake it.
 fn wake_on_new_points(
-    insert: On<Insert, MovementPoints>,
-    waiting: Query<&MovementPoints, With<AwaitingTurn>>,
+    old: On<Discard, MovementPoints>,
+    waiting: Query<(), With<AwaitingTurn>>,
     mut commands: Commands,
 ) {
-    if waiting.get(insert.entity).is_ok_and(|points| points.left() > Cost::ZERO) {
-        commands.entity(insert.entity).try_remove::<AwaitingTurn>();
+    if waiting.contains(old.entity) {
+        commands.entity(old.entity).queue_silenced(|mut unit: EntityWorldMut| {
+            // Without points, a unit walks for free.
+            if unit.get::<MovementPoints>().is_none_or(|points| points.left() > Cost::ZERO) {
+                unit.remove::<AwaitingTurn>();
+            }
+        });
     }
-}
-
-/// Without points, a unit walks for free.
-fn wake_on_no_budget(remove: On<Remove, MovementPoints>, mut commands: Commands) {
-    commands.entity(remove.entity).try_remove::<AwaitingTurn>();
 }

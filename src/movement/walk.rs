@@ -11,6 +11,7 @@ use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
     agenda::{Agenda, Stage},
     decide::{Action, Guide},
+    group::settle,
     leg::{Leg, ambush, begin_leg, begin_step, complete_step, turn_back},
     move_to::Routing,
     order::{conclude, insert, remove},
@@ -54,7 +55,8 @@ pub fn pass_time(
     agenda.clear();
     for (unit, leg, step, order, board) in &mut units {
         walkers += 1;
-        let Some(sequence) = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence)) else {
+        let Some(sequence) = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence))
+        else {
             continue;
         };
         match (leg, step, order.and_then(|order| order.patience.wait)) {
@@ -165,7 +167,7 @@ impl Walk<'_> {
                 }
                 Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
                 Action::Replan(obstacle) => return replan(world, unit, obstacle),
-                Action::Settle => return super::group::claim_tile(world, unit),
+                Action::Settle => return settle(world, unit),
                 Action::End(outcome) => return end(world, unit, outcome),
             }
             // What observers did must count for the next action.
@@ -197,4 +199,3 @@ fn await_turn(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
         insert(world, unit, AwaitingTurn);
     }
 }
-

@@ -12,23 +12,32 @@ impl Outlook<'_> {
         Ok(self.route(searcher, goal)?.0)
     }
 
-    pub fn route_via(&mut self, searcher: &mut Searcher, waypoints: impl Iterator<Item = Goal>) -> Result<Route, RouteError> {
-            let (origin, budget) = (self.origin, self.budget);
-            let mut cells = Vec::new();
-            for waypoint in waypoints {
-                let goal = self.open_goal(waypoint)?;
-                let (part, purse) = self.route(searcher, goal)?;
-                cells.extend(part.steps().iter().filter_map(|step| self.cell(step.to)));
-                self.origin = goal;
-                self.budget =
-                    budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
-            }
-            (self.origin, self.budget) = (origin, budget);
-            self.follow(cells)
+    pub fn route_via(
+        &mut self,
+        searcher: &mut Searcher,
+        waypoints: impl Iterator<Item = Goal>,
+    ) -> Result<Route, RouteError> {
+        let (origin, budget) = (self.origin, self.budget);
+        let mut cells = Vec::new();
+        for waypoint in waypoints {
+            let goal = self.open_goal(waypoint)?;
+            let (part, purse) = self.route(searcher, goal)?;
+            cells.extend(part.steps().iter().filter_map(|step| self.cell(step.to)));
+            self.origin = goal;
+            self.budget =
+                budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
+        }
+        (self.origin, self.budget) = (origin, budget);
+        self.follow(cells)
     }
 
     /// Failing the goal, it looks no further than `reach` for the nearest tile.
-    pub fn route_toward(&mut self, searcher: &mut Searcher, goal: Goal, reach: Cost) -> Result<Route, RouteError> {
+    pub fn route_toward(
+        &mut self,
+        searcher: &mut Searcher,
+        goal: Goal,
+        reach: Cost,
+    ) -> Result<Route, RouteError> {
         let error = match self.route_to(searcher, goal) {
             Ok(route) => return Ok(route),
             Err(error) => error,
@@ -47,7 +56,11 @@ impl Outlook<'_> {
     }
 
     /// The best route to a goal that the mover could stop on, and the purse on arrival.
-    pub(super) fn route(&mut self, searcher: &mut Searcher, goal: Cell) -> Result<(Route, Purse), RouteError> {
+    pub(super) fn route(
+        &mut self,
+        searcher: &mut Searcher,
+        goal: Cell,
+    ) -> Result<(Route, Purse), RouteError> {
         let is_limited =
             self.limit != Cost::UNLIMITED || self.turns.is_some() && self.budget.is_some();
         let limit = if is_limited { self.clock(u32::MAX).1 } else { Cost::UNLIMITED };

@@ -2,7 +2,7 @@ use super::{Goal, Outlook, Pathfinder, Route, RouteError, RouteStep, Search};
 use crate::{
     board::Place,
     rules::{Sheet, on_ground},
-    search::{Cell, Cost, Direction, Distances, Halt, Searcher, Slope},
+    search::{Cell, Cost, Distances, Halt, Searcher, Slope},
 };
 
 /// Each tile's distance to one goal: Lee's wave, with weights. Any number of units can share it.
@@ -38,13 +38,6 @@ impl Field {
         Ok((cell, self.distances.slope(cell).ok_or(unreached)?))
     }
 
-    /// The cell one step along a direction, or with `sign` -1 one step back.
-    fn neighbor(&self, cell: Cell, direction: Direction, sign: i32) -> Cell {
-        let (sheet, cell) = Sheet::find(&self.sheets, cell);
-        let offset = sheet.topology.link(cell, direction).offset * sign;
-        sheet.global(sheet.topology.shifted(cell, offset).unwrap_or(cell))
-    }
-
     /// What it costs to walk from a tile to the goal.
     ///
     /// A tile that the wave did not reach gives [`RouteError::LimitReached`] if the wave stopped
@@ -59,7 +52,10 @@ impl Field {
         let (start, _) = self.slope(tile.into())?;
         let trail = self.distances.trail(
             start,
-            |cell, direction| self.neighbor(cell, direction, 1),
+            |cell, direction| {
+                let (sheet, cell) = Sheet::find(&self.sheets, cell);
+                sheet.global(sheet.topology.wrap(sheet.topology.link(cell, direction).hop(cell).to))
+            },
             |from, direction, goal| Sheet::directness(&self.sheets, from, direction, goal),
         );
         let steps = trail[1..].iter().map(|stride| RouteStep {
@@ -74,12 +70,14 @@ impl Field {
     /// The goal has none, and neither has a tile reached through a portal.
     pub fn reached_from(&self, tile: impl Into<Goal>) -> Option<Place> {
         let (cell, slope) = self.slope(tile.into()).ok()?;
-        Some(self.place(self.neighbor(cell, slope.arrival?, -1)))
+        let (sheet, cell) = Sheet::find(&self.sheets, cell);
+        let back = -sheet.topology.link(cell, slope.arrival?).offset;
+        Some(sheet.place(sheet.topology.shifted(cell, back)?))
     }
 
     /// Each tile with its distance, nearest first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
-        self.distances.slopes.iter().map(|&(cell, slope)| (self.place(cell), slope.distance))
+        self.distances.iter().map(|(cell, distance)| (self.place(cell), distance))
     }
 }
 

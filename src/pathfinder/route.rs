@@ -121,6 +121,11 @@ impl Route {
         self.falls_short
     }
 
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.cost = self.cost - self.steps().iter().skip(count).map(|step| step.cost).sum();
+        self.steps.truncate(self.begun.saturating_add(count));
+    }
+
     /// Puts another way in place of its first steps. That way ends where they did.
     pub(crate) fn replace_start(&mut self, count: usize, way: &Self) {
         let replaced: Cost = self.steps()[..count].iter().map(|step| step.cost).sum();

@@ -28,7 +28,9 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         waypoints: impl IntoIterator<Item: Into<Goal>>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| outlook.route_via(searcher, waypoints.into_iter().map(Into::into)))
+        self.run(search.into(), |outlook, searcher| {
+            outlook.route_via(searcher, waypoints.into_iter().map(Into::into))
+        })
     }
 
     /// The route to whichever of `goals` is reached soonest. Of equals, the first listed wins.
@@ -64,7 +66,9 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| outlook.route_toward(searcher, goal.into(), Cost::UNLIMITED))
+        self.run(search.into(), |outlook, searcher| {
+            outlook.route_toward(searcher, goal.into(), Cost::UNLIMITED)
+        })
     }
 
     /// The route through exactly these tiles, each a step from the one before, with its costs and
@@ -109,4 +113,3 @@ impl Pathfinder<'_, '_> {
         Ok(steered.unwrap_or(cheapest))
     }
 }
-

@@ -67,8 +67,13 @@ impl Survey<'_, '_> {
         search: Search,
         query: impl FnOnce(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
     ) -> Result<T, RouteError> {
+        let mut outlook = self.outlook(search)?;
+        self.count(searcher, |searcher| query(&mut outlook, searcher))
+    }
+
+    pub fn count<T>(&self, searcher: &mut Searcher, search: impl FnOnce(&mut Searcher) -> T) -> T {
         let tally = self.tally.as_ref().map(|tally| (tally, Instant::now(), searcher.claimed()));
-        let answer = query(&mut self.outlook(search)?, searcher);
+        let answer = search(searcher);
         if let Some((tally, began, claimed)) = tally {
             tally.add(began, searcher.claimed() - claimed);
         }
@@ -123,8 +128,12 @@ impl Survey<'_, '_> {
                     || mover.climbing.is_some() && palette.heights.least().is_some()
             }),
             heeds_zones: unit.is_some_and(|unit| unit.side.is_some() && !unit.skirmisher)
-                && matches!(search.others, Others::Seen | Others::Present)
+                && matches!(search.others, Others::Seen | Others::Present | Others::Following)
                 && !self.zones.is_empty(),
+            has_walking_enemies: side.is_some_and(|side| {
+                let mut sides = floors.iter().flat_map(|floor| floor.grid.walking_sides());
+                sides.any(|other| !self.alliances.are_allied(side, other))
+            }),
             floors,
             mover,
             crowd: Crowd {

@@ -40,6 +40,14 @@ impl FromIterator<Place> for Area {
     }
 }
 
+/// The tiles that weapons hit. Those of units on one board are listed once.
+#[derive(Default)]
+struct Hits {
+    places: Vec<Place>,
+    /// The board of the last unit, by which cells are numbered.
+    home: Option<Entity>,
+}
+
 impl Pathfinder<'_, '_> {
     /// The tiles of the range from which a weapon hits `target`, each with its cost, cheapest first.
     pub fn attack_positions<'a>(
@@ -66,9 +74,9 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         weapon: Weapon,
     ) -> Result<Area, RouteError> {
-        let mut places = Vec::new();
-        self.add_reach(search.into(), weapon, &mut places)?;
-        Ok(places.into_iter().collect())
+        let mut hits = Hits::default();
+        self.add_reach(search.into(), weapon, &mut hits)?;
+        Ok(hits.places.into_iter().collect())
     }
 
     /// Every tile that an enemy of `side` can hit next turn with its [`Weapon`], on its full points.
@@ -84,26 +92,27 @@ impl Pathfinder<'_, '_> {
         };
         let enemies: Vec<_> =
             self.armed.iter().map(|(unit, &weapon)| (unit, weapon)).filter(is_threat).collect();
-        let mut places = Vec::new();
+        let mut hits = Hits::default();
         for (enemy, weapon) in enemies {
             // One that is on no board threatens nothing.
-            let _ =
-                self.add_reach(Search::unit(enemy).refilled().seen_by(side), weapon, &mut places);
+            let _ = self.add_reach(Search::unit(enemy).refilled().seen_by(side), weapon, &mut hits);
         }
-        places.into_iter().collect()
+        hits.places.into_iter().collect()
     }
 
     fn add_reach(
         &mut self,
         search: Search,
         weapon: Weapon,
-        places: &mut Vec<Place>,
+        hits: &mut Hits,
     ) -> Result<(), RouteError> {
         self.run(search, |outlook, searcher| {
             let stops: Vec<_> = outlook.stops(searcher).0.map(|(cell, _)| cell).collect();
-            let mut first_sight = searcher.first_sight(outlook.cell_count());
+            if hits.home.replace(outlook.floors[0].board) != Some(outlook.floors[0].board) {
+                searcher.forget_sights(outlook.cell_count());
+            }
             outlook.for_each_hit(&stops, weapon, |cell| {
-                places.extend(first_sight(cell).then(|| outlook.place(cell)))
+                hits.places.extend(searcher.is_first_sight(cell).then(|| outlook.place(cell)))
             });
             Ok(())
         })

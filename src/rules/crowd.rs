@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Floor, Obstacle};
 use crate::{
-    board::{Alliances, Hold, Side},
-    movement::{AwaitingTurn, Order, Paused},
+    board::{Alliances, Hold, Holder, Side},
+    movement::{Order, Paused},
     search::Cell,
     unit::*,
 };
@@ -22,7 +22,7 @@ pub struct Presence {
     zone: Option<&'static ZoneOfControl>,
     in_mid_step: Has<Reserved>,
     has_order: Has<Order>,
-    halted: (Has<Paused>, Has<AwaitingTurn>),
+    paused: Has<Paused>,
     makes_way: Has<MakesWay>,
     provisional: Has<Provisional>,
 }
@@ -36,12 +36,8 @@ impl PresenceItem<'_, '_> {
         self.hidden.is_none_or(|hidden| viewer.is_some_and(|viewer| sees(hidden, viewer)))
     }
 
-    fn is_underway(&self) -> bool {
-        self.has_order && self.halted == (false, false)
-    }
-
     fn steps_aside(&self) -> bool {
-        self.makes_way && !(self.has_order || self.in_mid_step || self.provisional || self.halted.0)
+        self.makes_way && !(self.has_order || self.in_mid_step || self.provisional || self.paused)
     }
 
     pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
@@ -57,7 +53,9 @@ pub enum Others {
     Seen,
     /// Those that it can see count as they stand now.
     Present,
-    /// So do hidden ones.
+    /// The same, but a tile that is being left can be entered.
+    Following,
+    /// So can it here, where hidden ones count too.
     All,
     Ignored,
     /// What they forbid is allowed, but as dear as can be. This finds the units that no route avoids.
@@ -105,13 +103,12 @@ impl Crowd<'_> {
         &self,
         floor: &Floor,
         cell: Cell,
-    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, Hold)> {
+    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, Holder)> {
         let holders = if self.others == Others::Ignored { &[] } else { floor.grid.holders(cell) };
         let others = holders.iter().filter(|holder| {
             Some(holder.unit) != self.mover && !self.ignored.contains(&holder.unit)
         });
-        let others =
-            others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, holder.hold)));
+        let others = others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, *holder)));
         others.filter(|(unit, _)| unit.layer.copied().unwrap_or_default() == self.layer)
     }
 
@@ -124,7 +121,7 @@ impl Crowd<'_> {
     /// The other units on a cell that the mover knows of.
     pub fn met(&self, floor: &Floor, cell: Cell) -> impl Iterator<Item = (Entity, Hold)> {
         let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
-        seen.map(|(unit, hold)| (unit.entity, hold))
+        seen.map(|(unit, holder)| (unit.entity, holder.hold))
     }
 
     /// Whether another unit is in the mover's layer, known to it, and no enemy.
@@ -149,19 +146,20 @@ impl Crowd<'_> {
     #[cold]
     pub fn access(&self, floor: &Floor, cell: Cell) -> Access {
         let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
-        seen.fold(Access::Free, |access, (unit, hold)| access.and(self.access_past(&unit, hold)))
+        seen.fold(Access::Free, |access, (unit, holder)| {
+            access.and(self.access_past(&unit, holder))
+        })
     }
 
-    fn access_past(&self, unit: &PresenceItem, hold: Hold) -> Access {
+    fn access_past(&self, unit: &PresenceItem, Holder { hold, is_traffic, .. }: Holder) -> Access {
         let is_friend = !unit.is_enemy_of(self.side, self.alliances);
         let is_ally = is_friend && unit.side.and(self.side).is_some();
         let is_passed = self.passes_allies && is_ally && !unit.in_mid_step;
-        let is_traffic = unit.is_underway() && hold != Hold::Keeps;
         match self.others {
             Others::Seen if is_friend && is_traffic => Access::Free,
             Others::Seen if is_friend && unit.steps_aside() => Access::Ally(unit.entity),
-            Others::Present | Others::All if hold == Hold::Leaves => Access::Free,
-            Others::Present if is_traffic => Access::Blocked(unit.entity),
+            Others::Following | Others::All if hold == Hold::Leaves => Access::Free,
+            Others::Present | Others::Following if is_traffic => Access::Blocked(unit.entity),
             _ if is_passed => Access::Ally(unit.entity),
             _ => Access::Blocked(unit.entity),
         }
@@ -180,8 +178,8 @@ impl Crowd<'_> {
             let next = floor.topology.wrap(hop.to);
             if floor.profile.squares[next.index()].is_held() {
                 let needed = if hop.sides.is_some() { Adjacency::Around } else { Adjacency::Edges };
-                let enemies = self.holders(floor, next).filter(|(unit, hold)| {
-                    matches!(hold, Hold::Stands | Hold::Leaves) && unit.is_enemy_of(self.side, self.alliances)
+                let enemies = self.holders(floor, next).filter(|(unit, holder)| {
+                    holder.stands() && unit.is_enemy_of(self.side, self.alliances)
                 });
                 enemies.for_each(|(unit, _)| visit(unit, needed));
             }

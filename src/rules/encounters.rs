@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Scene, crowd::Access};
-use crate::{board::{Hold, Place}, search::Cell};
+use crate::{
+    board::{Hold, Place},
+    search::Cell,
+};
 
 impl Scene<'_> {
     pub fn places_under(&self, cell: Cell) -> impl Iterator<Item = Place> {

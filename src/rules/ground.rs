@@ -2,7 +2,7 @@
 
 use super::{Floor, Obstacle, Scene, Sheet, crowd::Access, price::Site};
 use crate::{
-    board::{Crossing, Occupants},
+    board::{Crossing, Heed, Occupants},
     search::{Cell, Cost, Direction, Edge, Flow, Ground},
 };
 
@@ -22,6 +22,10 @@ macro_rules! on_ground {
 pub(crate) use on_ground;
 
 impl Occupants for &Scene<'_> {
+    fn heed(&self) -> Heed {
+        Scene::heed(self)
+    }
+
     #[cold]
     fn price(&self, cell: Cell, cost: Cost) -> Option<Cost> {
         self.among_units((&self.floors[0], cell), cost).ok()

@@ -138,7 +138,7 @@ impl Scene<'_> {
     #[inline(always)]
     pub(super) fn access(&self, site @ (floor, anchor): Site) -> Access {
         let access = |cell: Cell| {
-            if floor.profile.squares[cell.index()].is_held()
+            if floor.profile.squares[cell.index()].concerns(self.heed())
                 && self.open_goal != Some(floor.global(anchor))
             {
                 self.crowd.access(floor, cell)

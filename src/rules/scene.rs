@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Crowd, CustomRules, Floor, Floors, Obstacle, Sheet, barriers::Doors, crowd::Access};
+use super::{
+    Crowd, CustomRules, Floor, Floors, Obstacle, Others, Sheet, barriers::Doors, crowd::Access,
+};
 use crate::{
-    board::{Place, Tables},
+    board::{Heed, Place, Tables},
     search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Toll},
     unit::{Climbing, Footprint},
 };
@@ -38,6 +40,7 @@ pub struct Scene<'a> {
     pub open_goal: Option<Cell>,
     pub manner: Manner,
     pub heeds_zones: bool,
+    pub has_walking_enemies: bool,
     /// Whether roads or heights matter.
     pub reads_spots: bool,
 }
@@ -84,6 +87,15 @@ impl<'a> Scene<'a> {
             || self.mover.footprint.is_big()
             || self.manner != Manner::Walking
             || !self.custom.is_empty()
+    }
+
+    #[inline]
+    pub fn heed(&self) -> Heed {
+        match self.crowd.others {
+            Others::Ignored => Heed::Nobody,
+            Others::Seen if !self.has_walking_enemies => Heed::AllButWalkers,
+            _ => Heed::Everyone,
+        }
     }
 
     /// Bare terrain has no way out of a wall.

@@ -53,6 +53,10 @@ impl<D: Fn(Cell, Direction) -> i64> Choice<D> {
         }
     }
 
+    pub fn heading(&self) -> Option<Direction> {
+        self.from.heading
+    }
+
     /// If so, no other step can be preferred.
     #[inline(always)]
     pub fn keeps_heading(&self) -> bool {

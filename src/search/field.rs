@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::{Cell, Cost, Direction, Edge, Flow, Ground, Stride, Wave, descend};
+use super::{Arrival, Cell, Cost, Direction, Edge, Flow, Ground, Stride, Wave, descend};
 
 const PAGE: usize = 32;
 
@@ -16,73 +16,81 @@ pub struct Slope {
     downhill: u8,
 }
 
+/// A run of cells, copied from the path map.
+#[derive(Clone, Debug)]
+struct Page {
+    arrivals: [Arrival; PAGE],
+    downhill: [u8; PAGE],
+}
+
 /// Distances to one goal, with all that it takes to walk down them once the map has moved on.
 ///
 /// Its size follows the tiles that it covers, not the map's area.
 #[derive(Clone, Debug)]
 pub struct Distances {
-    /// Each cell with its slope, nearest first.
-    pub slopes: Vec<(Cell, Slope)>,
+    /// Nearest first.
+    cells: Vec<Cell>,
     first_page: usize,
-    /// For each page of cells from the first, where it lies in `ranks`. Empty pages share the first.
+    /// For each page of cells from the first, where it lies in `pages`, counted from 1.
     directory: Vec<u32>,
-    /// For each cell of a page, its place in `slopes`, counted from 1.
-    ranks: Vec<[u32; PAGE]>,
+    pages: Vec<Page>,
     /// The portals that begin a cheapest route.
     portals: HashMap<Cell, Vec<Cell>>,
 }
 
 impl Distances {
     pub(super) fn new(ground: &impl Ground, wave: &Wave) -> Self {
-        let pages = wave.claims.iter().map(|cell| cell.index() / PAGE);
-        let first_page = pages.clone().min().unwrap_or_default();
-        let mut field = Self {
-            slopes: Vec::with_capacity(wave.claims.len()),
-            first_page,
-            directory: vec![0; pages.max().unwrap_or_default() - first_page + 1],
-            ranks: vec![[0; PAGE]],
-            portals: HashMap::new(),
-        };
-        for (rank, &cell) in (1..).zip(&wave.claims) {
-            let page = &mut field.directory[cell.index() / PAGE - first_page];
-            if *page == 0 {
-                *page = field.ranks.len() as u32;
-                field.ranks.push([0; PAGE]);
-            }
-            field.ranks[*page as usize][cell.index() % PAGE] = rank;
-
-            let arrival = wave.map.best(cell);
-            let mut downhill = 0;
-            ground.edges(
-                cell,
-                Flow::Outward,
-                None,
-                #[inline(always)]
-                |edge| {
-                    let leads_down =
-                        wave.map.best(edge.cell).cost().0 + edge.toll.cost.0 == arrival.cost().0;
-                    match edge.direction {
-                        Some(way) => downhill |= u8::from(leads_down) << way.0,
-                        None if leads_down => {
-                            field.portals.entry(cell).or_default().push(edge.cell)
+        let touched = wave.claims.iter().map(|cell| cell.index() / PAGE);
+        let first_page = touched.clone().min().unwrap_or_default();
+        let mut directory = vec![0; touched.clone().max().unwrap_or_default() - first_page + 1];
+        touched.for_each(|page| directory[page - first_page] = 1);
+        let count = directory.iter().sum::<u32>() as usize;
+        let (mut pages, mut portals) = (Vec::with_capacity(count), HashMap::<_, Vec<_>>::new());
+        // In the order of memory, which is several times as fast as the wave's.
+        for (number, place) in (first_page..).zip(&mut directory).filter(|(_, place)| **place > 0) {
+            let page =
+                pages.push_mut(Page { arrivals: [Arrival::NONE; PAGE], downhill: [0; PAGE] });
+            for index in number * PAGE..((number + 1) * PAGE).min(ground.cell_count()) {
+                let cell = Cell(index as u32);
+                let Some(arrival) = wave.map.claimed(cell) else { continue };
+                let mut downhill = 0;
+                ground.edges(
+                    cell,
+                    Flow::Outward,
+                    None,
+                    #[inline(always)]
+                    |edge| {
+                        let leads_down = wave.map.best(edge.cell).cost().0 + edge.toll.cost.0
+                            == arrival.cost().0;
+                        match edge.direction {
+                            Some(way) => downhill |= u8::from(leads_down) << way.0,
+                            None if leads_down => portals.entry(cell).or_default().push(edge.cell),
+                            None => {}
                         }
-                        None => {}
-                    }
-                },
-            );
-            field.slopes.push((
-                cell,
-                Slope { distance: arrival.cost(), arrival: arrival.direction(), downhill },
-            ));
+                    },
+                );
+                (page.arrivals[index % PAGE], page.downhill[index % PAGE]) = (arrival, downhill);
+            }
+            *place = pages.len() as u32;
         }
-        field
+        Self { cells: wave.claims.clone(), first_page, directory, pages, portals }
     }
 
     #[inline]
     pub fn slope(&self, cell: Cell) -> Option<Slope> {
-        let page = self.directory.get((cell.index() / PAGE).checked_sub(self.first_page)?)?;
-        let rank = self.ranks[*page as usize][cell.index() % PAGE];
-        Some(self.slopes[rank.checked_sub(1)? as usize].1)
+        let place = self.directory.get((cell.index() / PAGE).checked_sub(self.first_page)?)?;
+        let (page, index) = (&self.pages[place.checked_sub(1)? as usize], cell.index() % PAGE);
+        let arrival = page.arrivals[index].claimed()?;
+        Some(Slope {
+            distance: arrival.cost(),
+            arrival: arrival.direction(),
+            downhill: page.downhill[index],
+        })
+    }
+
+    /// Each cell with its distance, nearest first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
+        self.cells.iter().map(|&cell| (cell, self.slope(cell).map_or(Cost::ZERO, |it| it.distance)))
     }
 
     /// The preferred route from a cell that the field covers.
@@ -92,7 +100,7 @@ impl Distances {
         neighbor: impl Fn(Cell, Direction) -> Cell,
         directness: impl Fn(Cell, Direction, Cell) -> i64,
     ) -> Vec<Stride> {
-        let goal = self.slopes[0].0;
+        let goal = self.cells[0];
         let mut trail = Vec::new();
         let mut tried = HashSet::new();
         descend(
@@ -102,7 +110,14 @@ impl Distances {
             |choice| {
                 let from = choice.from.cell;
                 let Some(here) = self.slope(from) else { return };
-                let ways = (0..8).filter(|way| here.downhill & 1 << way != 0).map(Direction);
+                let straight_on = choice.heading().map_or(0, Direction::bit) & here.downhill;
+                let is_sloping = |way| {
+                    self.slope(neighbor(from, way))
+                        .is_some_and(|next| next.distance < here.distance)
+                };
+                // No other step can be preferred to one that keeps the heading.
+                let keeps_heading = straight_on != 0 && choice.heading().is_some_and(is_sloping);
+                let ways = Direction::each(if keeps_heading { straight_on } else { here.downhill });
                 let steps = ways.map(|way| (neighbor(from, way), Some(way)));
                 let jumps = self.portals.get(&from).into_iter().flatten().map(|&cell| (cell, None));
                 for (cell, direction) in steps.chain(jumps) {

@@ -129,15 +129,15 @@ impl Landmarks {
         }
     }
 
-    /// Makes the tables valid again after these cells became cheaper or open. It gives up, and the
-    /// tables are then useless, if that takes more than `effort` steps.
+    /// Makes the tables valid again after these cells became cheaper or open. A potential that would
+    /// take more than `effort` steps is levelled instead, which is valid but tells nothing.
     pub fn repair(
         &mut self,
         ground: &impl Ground,
         topology: &Topology,
         cheaper: &[Cell],
-        mut effort: usize,
-    ) -> bool {
+        effort: usize,
+    ) {
         // A cell's neighbours know its height, and it can have opened diagonals between them.
         let around = |&cell: &Cell| {
             topology.around(cell).iter().map(move |link| link.hop(cell).to).chain([cell])
@@ -157,7 +157,8 @@ impl Landmarks {
         {
             cheaper.iter().for_each(|&cell| potential[blocks.index(cell)] = CEILING);
             queue.extend(near.iter().copied());
-            while let Some(from) = queue.pop_front() {
+            for _ in 0..effort {
+                let Some(from) = queue.pop_front() else { break };
                 ground.edges(from, flow, None, |edge| {
                     let highest = potential[blocks.index(from)] + edge.toll.cost.0 as u32;
                     if highest < potential[blocks.index(edge.cell)] {
@@ -165,13 +166,12 @@ impl Landmarks {
                         queue.push_back(edge.cell);
                     }
                 });
-                let Some(left) = effort.checked_sub(1) else {
-                    return false;
-                };
-                effort = left;
+            }
+            if !queue.is_empty() {
+                queue.clear();
+                potential.fill(CEILING);
             }
         }
-        true
     }
 
     fn join(&mut self, from: Cell, to: Cell) {

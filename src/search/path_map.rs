@@ -16,10 +16,18 @@ const FLAGS: u64 = (1 << FLAG_BITS) - 1;
 ///
 /// The cost is stored inverted, so that zeroed memory reads as "not reached", and the pages of a
 /// large map that no search touches are never committed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Arrival(u64);
 
 impl Arrival {
+    pub const NONE: Self = Self(0);
+
+    /// Itself, if it is final.
+    #[inline]
+    pub fn claimed(self) -> Option<Self> {
+        (self.0 & CLAIMED != 0).then_some(self)
+    }
+
     #[inline]
     pub fn cost(self) -> Cost {
         Cost(!self.0 >> FLAG_BITS)
@@ -104,8 +112,7 @@ impl PathMap {
     /// A cell's final arrival.
     #[inline]
     pub fn claimed(&self, cell: Cell) -> Option<Arrival> {
-        let arrival = self.arrivals[cell.index()];
-        (arrival & CLAIMED != 0).then_some(Arrival(arrival))
+        self.best(cell).claimed()
     }
 
     /// Notes that the route has tried a cell.

@@ -58,7 +58,13 @@ impl Searcher {
     }
 
     /// A way for each first step that loses no more than a slack, given after the limit.
-    pub fn ways(&mut self, ground: &impl Ground, ends: [Cell; 2], limits: [Cost; 2], bound: impl Bound) -> Vec<Way> {
+    pub fn ways(
+        &mut self,
+        ground: &impl Ground,
+        ends: [Cell; 2],
+        limits: [Cost; 2],
+        bound: impl Bound,
+    ) -> Vec<Way> {
         let ways = ways::find((&mut self.inward, &mut self.trail), ground, ends, limits, bound);
         self.claimed += self.inward.claims.len();
         ways
@@ -112,15 +118,16 @@ impl Searcher {
         (Distances::new(ground, &self.inward), halt)
     }
 
-    /// Says of each cell that it is shown whether this is the first time.
-    pub fn first_sight(&mut self, cell_count: usize) -> impl FnMut(Cell) -> bool {
-        let map = &mut self.inward.map;
-        map.reset(cell_count);
-        move |cell| {
-            let first = !map.is_walked(cell);
-            map.walk(cell);
-            first
-        }
+    pub fn forget_sights(&mut self, cell_count: usize) {
+        self.inward.map.reset(cell_count);
+    }
+
+    /// Whether a cell is new since [`Self::forget_sights`]. Only [`Self::reach`] may run in between.
+    #[inline]
+    pub fn is_first_sight(&mut self, cell: Cell) -> bool {
+        let is_first = !self.inward.map.is_walked(cell);
+        self.inward.map.walk(cell);
+        is_first
     }
 
     /// How many cells all the searches so far have claimed.

@@ -33,6 +33,20 @@ impl Direction {
     pub fn bit(self) -> u8 {
         1 << self.0
     }
+
+    /// The direction of each bit.
+    #[inline(always)]
+    pub fn each(bits: u8) -> impl Iterator<Item = Self> {
+        let mut bits = u32::from(bits);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let way = (bits != 0).then(|| bits.trailing_zeros() % 8)?;
+                bits &= bits - 1;
+                Some(Self(way as u8))
+            },
+        )
+    }
 }
 
 /// The steps that a topology has.
@@ -142,17 +156,14 @@ impl Compass {
     /// For each bit of `ways`: its direction, where it leads, and whether it is a diagonal.
     #[inline(always)]
     pub fn each(&self, from: Cell, ways: u8) -> impl Iterator<Item = (Direction, Cell, bool)> {
-        let (mut ways, diagonals) = (u32::from(ways), u32::from(self.diagonals));
-        std::iter::from_fn(
+        Direction::each(ways).map(
             #[inline(always)]
-            move || {
-                let way = (ways != 0).then(|| ways.trailing_zeros() % 8)?;
-                ways &= ways - 1;
-                Some((
-                    Direction(way as u8),
-                    from.plus(self.shifts[way as usize]),
-                    diagonals >> way & 1 != 0,
-                ))
+            move |way| {
+                (
+                    way,
+                    from.plus(self.shifts[usize::from(way.0) % 8]),
+                    self.diagonals & way.bit() != 0,
+                )
             },
         )
     }

@@ -14,8 +14,8 @@ use crate::board::{Board, Changes, MovementClass, Side};
 
 pub use crate::search::Spending;
 pub use abilities::{
-    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, PassesAllies, Skirmisher,
-    UnitLayer, Weapon, ZoneOfControl, ZoneRule,
+    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, PassesAllies,
+    Skirmisher, UnitLayer, Weapon, ZoneOfControl, ZoneRule,
 };
 pub use occupancy::Provisional;
 pub use points::{MovementPoints, OneTurnOrders};

@@ -10,30 +10,44 @@ use super::{Facing, Footprint, MovementPoints, OnTile, UnitLayer, UnitOf};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{Changes, Crossing, Hold, Holder, Mirror, Place, Rebuilt},
+    board::{Changes, Crossing, Hold, Holder, Mirror, Place, Rebuilt, Side},
+    movement::{AwaitingTurn, Order, Paused},
     search::Cell,
 };
 
-type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional);
+type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side);
+/// These say whether a unit is on its way somewhere.
+type Motion = (Order, Paused, AwaitingTurn);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Held>()
         .add_observer(|insert: On<Insert, Holds>, mut occupancy: Occupancy| {
             occupancy.refresh(insert.entity)
         })
-        .add_observer(|remove: On<Remove, Reserved>, units: Query<Footing>, mut commands: Commands| {
-            // After a step that was completed, the unit already holds nothing but its new tile.
-            if !units.get(remove.entity).is_ok_and(|footing| footing.place() == footing.origin() && footing.reserved.is_some_and(|it| it.kept != it.landing)) {
+        .add_observer(|add: On<Add, Motion>, mut occupancy: Occupancy| {
+            occupancy.refresh(add.entity)
+        })
+        .add_observer(
+            |remove: On<Remove, Reserved>, units: Query<Footing>, mut commands: Commands| {
+                // After a step that was completed, the unit already holds nothing but its new tile.
+                if !units.get(remove.entity).is_ok_and(|footing| {
+                    footing.place() == footing.origin()
+                        && footing.reserved.is_some_and(|it| it.kept != it.landing)
+                }) {
+                    commands.run_system_cached_with(refresh, remove.entity);
+                }
+            },
+        )
+        .add_observer(
+            |remove: On<Remove, (UnitOf, OnTile, Footprint, Provisional, Side, Motion)>,
+             mut commands: Commands| {
+                // The component is still there, so the unit is read again once it has gone.
                 commands.run_system_cached_with(refresh, remove.entity);
-            }
-        })
-        .add_observer(|remove: On<Remove, (UnitOf, OnTile, Footprint, Provisional)>, mut commands: Commands| {
-            // The component is still there, so the unit is read again once it has gone.
-            commands.run_system_cached_with(refresh, remove.entity);
-        })
+            },
+        )
         .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
             let on_board = |(_, footing, ..): &(_, FootingItem, _, _)| {
-footing.holds().any(|(place, _)| place.board == rebuilt.0)
+                footing.holds().any(|(place, _)| place.board == rebuilt.0)
             };
             let units: Vec<_> =
                 occupancy.units.iter().filter(on_board).map(|(unit, ..)| unit).collect();
@@ -106,8 +120,10 @@ impl FootingItem<'_, '_> {
         let reserved = self.reserved.filter(|it| place.is_some() && !has_landed(it));
         let is_one_step = reserved.is_some_and(|reserved| reserved.passing.is_empty());
         let own = place.map(|place| (place, if is_one_step { Hold::Leaves } else { Hold::Stands }));
-        let way = reserved.into_iter().flat_map(|it| it.passing.iter().chain([&it.kept, &it.landing]));
-        let way = way.filter(move |&&on| Some(on) != place).map(|&on| (on, Hold::Reserves));
+        let way = reserved.into_iter().flat_map(move |it| {
+            let kept = Some(&it.kept).filter(|&&kept| Some(kept) != place);
+            it.passing.iter().chain(kept).chain([&it.landing]).map(|&on| (on, Hold::Reserves))
+        });
         let origin = self.provisional.filter(|_| place.is_some());
         own.into_iter().chain(way).chain(origin.map(|record| (record.origin, Hold::Keeps)))
     }
@@ -120,6 +136,8 @@ struct Held(EntityHashMap<SmallVec<[(Entity, Cell); 2]>>);
 #[derive(SystemParam)]
 struct Occupancy<'w, 's> {
     units: Query<'w, 's, (Entity, Footing, Option<&'static Footprint>, Option<&'static UnitLayer>)>,
+    walking: Query<'w, 's, (), (With<Order>, Without<Paused>, Without<AwaitingTurn>)>,
+    sides: Query<'w, 's, &'static Side>,
     boards: Query<'w, 's, &'static mut Mirror>,
     held: ResMut<'w, Held>,
     changes: ResMut<'w, Changes>,
@@ -139,6 +157,7 @@ impl Occupancy<'_, '_> {
         let Ok((_, footing, footprint, layer)) = self.units.get(unit) else {
             return;
         };
+        let (is_walking, side) = (self.walking.contains(unit), self.sides.get(unit).ok().copied());
         for (place, hold) in footing.holds() {
             let Ok(Ok(grid)) =
                 self.boards.get_mut(place.board).map(|mirror| &mut **mirror.into_inner())
@@ -162,7 +181,10 @@ impl Occupancy<'_, '_> {
                 if hold == Hold::Stands && grid.holders(cell).iter().any(is_landing) {
                     self.changes.revise();
                 }
-                grid.hold(cell, Holder { unit, hold });
+                grid.hold(
+                    cell,
+                    Holder { unit, hold, is_traffic: is_walking && hold != Hold::Keeps, side },
+                );
                 cells.push((place.board, cell));
             }
         }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod boards;
 mod brute_force;
+mod crowds;
 mod determinism;
 mod exactness;
 mod game;

@@ -321,3 +321,30 @@ fn a_raised_tile_is_picked_where_it_is_drawn() {
         assert_eq!(player.hovered(), Some(player.mark(expected)), "at {y}");
     }
 }
+
+#[test]
+fn shift_clicks_select_several_units_that_go_as_a_group() {
+    let mut player = Player::new(Game::new("a...... / b....G. / c..e..."));
+    let [a, b, c, enemy] = ['a', 'b', 'c', 'e'].map(|mark| player.selectable(mark));
+    for (unit, side) in [(a, 0), (b, 0), (c, 0), (enemy, 1)] {
+        player.insert(unit, Side(side));
+    }
+    let mut keys = ButtonInput::default();
+    keys.press(KeyCode::ShiftLeft);
+    player.insert_resource(keys).insert_resource(PlayerSide(Side(0)));
+    "ae".chars().for_each(|mark| player.click(mark));
+    assert_eq!(player.selected(), [enemy]);
+    "abcb".chars().for_each(|mark| player.click(mark));
+    assert_eq!(
+        [a, b, c, enemy].map(|unit| player.selected().contains(&unit)),
+        [true, false, true, false]
+    );
+
+    player.click('G');
+    player.settle();
+    assert_eq!([a, b, c].map(|unit| player.outcomes(unit).len()), [1, 0, 1]);
+    let goal = UVec2::from(player.mark('G'));
+    let mut away = [a, c].map(|unit| goal.manhattan_distance(player.tile_of(unit).into()));
+    away.sort();
+    assert_eq!(away, [0, 1]);
+}

@@ -131,6 +131,8 @@ fn a_walker_goes_round_a_unit_that_steps_into_its_way() {
 fn a_unit_holds_both_tiles_of_its_step() {
     let mut game = Game::new("Sx / a.");
     let [unit, other] = ['S', 'a'].map(|mark| game.unit(mark));
+    game.insert(unit, Side(0));
+    game.insert(other, Side(1));
     game.send(unit, 'x');
     game.update();
     for tile in ['S', 'x'].map(|mark| game.mark(mark)) {

@@ -1,6 +1,6 @@
 //! A profile as a ground, for searches with no rule but terrain and the unit on the tile entered.
 
-use super::{Profile, Square};
+use super::{Heed, Profile, Square};
 use crate::{
     board::Slant,
     search::{Cell, Cost, Direction, Edge, Flow, Ground, Topology},
@@ -8,6 +8,8 @@ use crate::{
 
 /// What the units on held cells mean to a search.
 pub trait Occupants {
+    fn heed(&self) -> Heed;
+
     /// What a step onto the cell costs, where its terrain makes it `cost`, unless they forbid it.
     fn price(&self, cell: Cell, cost: Cost) -> Option<Cost>;
 
@@ -16,6 +18,10 @@ pub trait Occupants {
 
 /// Takes no notice of units.
 impl Occupants for () {
+    fn heed(&self) -> Heed {
+        Heed::Nobody
+    }
+
     fn price(&self, _: Cell, cost: Cost) -> Option<Cost> {
         Some(cost)
     }
@@ -33,16 +39,18 @@ pub struct Bare<'a, O> {
     pub squares: &'a [Square],
     pub exits: &'a [u8],
     pub slant: Slant,
+    pub heed: Heed,
     pub occupants: O,
 }
 
 impl Profile {
-    pub fn bare<O>(&self, occupants: O) -> Bare<'_, O> {
+    pub fn bare<O: Occupants>(&self, occupants: O) -> Bare<'_, O> {
         Bare {
             topology: &self.topology,
             squares: &self.squares,
             exits: &self.exits,
             slant: self.slant,
+            heed: occupants.heed(),
             occupants,
         }
     }
@@ -53,7 +61,7 @@ impl<O: Occupants> Bare<'_, O> {
     #[inline(always)]
     fn entry(&self, cell: Cell) -> Option<Cost> {
         let square = self.squares[cell.index()];
-        if square.is_held() {
+        if square.concerns(self.heed) {
             self.occupants.price(cell, square.open_cost())
         } else {
             Some(square.open_cost())
@@ -104,7 +112,7 @@ impl<O: Occupants> Ground for Bare<'_, O> {
     #[inline(always)]
     fn may_stop(&self, cell: Cell) -> bool {
         let square = self.squares[cell.index()];
-        !square.is_wall() && (!square.is_held() || self.occupants.allow_stop(cell))
+        !square.is_wall() && (!square.concerns(self.heed) || self.occupants.allow_stop(cell))
     }
 
     #[inline]

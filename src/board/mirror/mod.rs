@@ -1,6 +1,7 @@
 //! A board's private copy of its tiles and units. It is never saved.
 
 mod bare;
+mod holders;
 mod palette;
 mod profile;
 mod source;
@@ -22,12 +23,13 @@ use smallvec::SmallVec;
 
 use super::{BoardError, MovementClass, Slant};
 use crate::search::{Cell, Topology};
-use palette::{Palette, SpotId};
+use palette::{Census, Palette, SpotId};
 use tiles::LayerTiles;
 
 pub use bare::Occupants;
+pub use holders::{Hold, Holder};
 pub use palette::Spot;
-pub use profile::{Profile, Square};
+pub use profile::{Heed, Profile, Square};
 pub use sync::{Rebuilt, plugin};
 pub use tables::{TableMemory, Tables};
 
@@ -50,30 +52,6 @@ impl Mirror {
     }
 }
 
-/// A unit's hold on a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Holder {
-    pub unit: Entity,
-    pub hold: Hold,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hold {
-    Stands,
-    /// It is stepping off, and another can follow.
-    Leaves,
-    /// It is stepping onto the tile or through it, or may yet turn back to it.
-    Reserves,
-    /// An undo would put it there.
-    Keeps,
-}
-
-impl Holder {
-    pub fn stands(&self) -> bool {
-        matches!(self.hold, Hold::Stands | Hold::Leaves)
-    }
-}
-
 pub struct Grid {
     pub topology: Arc<Topology>,
     slant: Slant,
@@ -81,6 +59,8 @@ pub struct Grid {
     cells: Vec<SpotId>,
     layers: Vec<LayerTiles>,
     holders: HashMap<Cell, SmallVec<[Holder; 1]>>,
+    /// How many holds each side's walkers have.
+    walkers: Census<u8>,
     /// A class's profile is made by its first query, and from then on kept up to date.
     profiles: RwLock<Vec<Arc<Profile>>>,
 }
@@ -100,6 +80,7 @@ impl Grid {
             cells,
             layers,
             holders: default(),
+            walkers: default(),
             profiles: default(),
         }
     }
@@ -155,30 +136,5 @@ impl Grid {
 
         self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot));
         true
-    }
-
-    #[inline]
-    pub fn holders(&self, cell: Cell) -> &[Holder] {
-        self.holders.get(&cell).map_or(&[], |holders| holders)
-    }
-
-    pub fn is_held_by_other_than(&self, unit: Option<Entity>) -> bool {
-        self.holders.values().flatten().any(|holder| Some(holder.unit) != unit)
-    }
-
-    pub fn hold(&mut self, cell: Cell, holder: Holder) {
-        self.holders.entry(cell).or_default().push(holder);
-        self.profiles_mut().for_each(|profile| profile.set_held(cell, true));
-    }
-
-    pub fn release(&mut self, cell: Cell, unit: Entity) {
-        let Some(holders) = self.holders.get_mut(&cell) else {
-            return;
-        };
-        holders.retain(|holder| holder.unit != unit);
-        if holders.is_empty() {
-            self.holders.remove(&cell);
-            self.profiles_mut().for_each(|profile| profile.set_held(cell, false));
-        }
     }
 }

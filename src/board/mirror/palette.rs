@@ -55,6 +55,10 @@ impl<T: Ord + Copy> Census<T> {
         self.0.keys().next().copied()
     }
 
+    pub fn values(&self) -> impl Iterator<Item = T> {
+        self.0.keys().copied()
+    }
+
     pub fn greatest(&self) -> Option<T> {
         self.0.keys().next_back().copied()
     }

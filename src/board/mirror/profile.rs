@@ -11,6 +11,23 @@ use crate::{
     search::{Cell, Cost, Topology},
 };
 
+/// Who holds a cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Units {
+    None,
+    Walking,
+    Staying,
+}
+
+/// Which units can matter to a search. Looking one up costs as much as claiming several tiles.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Heed {
+    Nobody = 0,
+    AllButWalkers = Square::HELD_FOR_LONG,
+    Everyone = Square::HELD,
+}
+
 /// A cell's cost and state in one word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Square(u32);
@@ -19,7 +36,9 @@ impl Square {
     const WALL: u32 = 1 << 31;
     const HELD: u32 = 1 << 30;
     const BESIDE_UNIT: u32 = 1 << 29;
-    const COST: u32 = Self::BESIDE_UNIT - 1;
+    const HELD_FOR_LONG: u32 = 1 << 28;
+    const UNITS: u32 = Self::HELD | Self::BESIDE_UNIT | Self::HELD_FOR_LONG;
+    const COST: u32 = Self::HELD_FOR_LONG - 1;
 
     pub fn new(cost: Option<Cost>) -> Self {
         let max = Cost::new(Terrain::MAX_COST.into());
@@ -30,6 +49,12 @@ impl Square {
     #[inline]
     pub fn is_held(self) -> bool {
         self.0 & Self::HELD != 0
+    }
+
+    /// Whether a search has to look at the units on it.
+    #[inline]
+    pub fn concerns(self, heed: Heed) -> bool {
+        self.0 & heed as u32 != 0
     }
 
     /// Whether it touches a cell that is held.
@@ -89,7 +114,7 @@ impl Profile {
             tables: Tables::default(),
         };
         grid.topology.cells().for_each(|cell| profile.find_exits(cell));
-        grid.holders.keys().for_each(|&cell| profile.set_held(cell, true));
+        grid.holders.keys().for_each(|&cell| profile.set_units(cell, grid.units_on(cell)));
         profile
     }
 
@@ -119,9 +144,7 @@ impl Profile {
 
     pub(super) fn set_spot(&mut self, cell: Cell, spot: &Spot) {
         let old = self.squares[cell.index()];
-        let new = Square(
-            Square::new(spot.cost(&self.class)).0 | old.0 & (Square::HELD | Square::BESIDE_UNIT),
-        );
+        let new = Square(Square::new(spot.cost(&self.class)).0 | old.0 & Square::UNITS);
         if new == old {
             return;
         }
@@ -139,9 +162,14 @@ impl Profile {
         self.tables = tables;
     }
 
-    pub(super) fn set_held(&mut self, cell: Cell, held: bool) {
+    pub(super) fn set_units(&mut self, cell: Cell, units: Units) {
         let (topology, squares) = (&*self.topology, &mut self.squares);
-        squares[cell.index()].set(Square::HELD, held);
+        let (square, held) = (&mut squares[cell.index()], units != Units::None);
+        square.set(Square::HELD_FOR_LONG, units == Units::Staying);
+        if square.is_held() == held {
+            return;
+        }
+        square.set(Square::HELD, held);
         let around =
             |cell| topology.around(cell).iter().map(move |link| topology.wrap(link.hop(cell).to));
         for next in around(cell).filter(|&next| topology.cell(topology.tile(next)).is_some()) {

@@ -31,8 +31,10 @@ impl Default for TableMemory {
 
 /// How many times over its routes cover a board before it gets tables.
 const WORTH_BUILDING: usize = 2;
-/// How many cells a repair may visit. Past that, the tables are built anew off the main thread.
-const REPAIR_EFFORT: usize = 100_000;
+/// How many cells the repair of one potential may visit after an edit.
+const REPAIR_EFFORT: usize = 4096;
+/// A build is dropped if more cells than this become cheaper while it runs.
+const MAX_CHEAPER: usize = 1024;
 
 #[derive(Default)]
 pub struct Tables {
@@ -43,8 +45,6 @@ pub struct Tables {
     work: AtomicUsize,
     /// Whether an edit has blunted the tables.
     worn: bool,
-    /// An edit was too much to repair. The next build must earn its whole cost, in case that recurs.
-    worn_out: bool,
     /// There is no room or no thread for them.
     refused: bool,
 }
@@ -73,13 +73,12 @@ impl Tables {
     pub(super) fn note_edit(&mut self, ground: &Bare<()>, cell: Cell, is_cheaper: bool) {
         self.worn = true;
         if is_cheaper {
-            self.worn_out |= self
-                .ready
-                .take_if(|ready| !ready.repair(ground, ground.topology, &[cell], REPAIR_EFFORT))
-                .is_some();
+            if let Some(ready) = &mut self.ready {
+                ready.repair(ground, ground.topology, &[cell], REPAIR_EFFORT);
+            }
             self.building.take_if(|(_, cheaper)| {
                 cheaper.push(cell);
-                cheaper.len() > REPAIR_EFFORT
+                cheaper.len() > MAX_CHEAPER
             });
         }
     }
@@ -105,7 +104,7 @@ pub fn tend_tables(mut boards: Query<&mut Mirror>, memory: Res<TableMemory>) {
     for profile in profiles {
         let (bytes, tables) = (bytes(profile), &mut profile.tables);
         tables.refused = !bevy::tasks::cfg::multi_threaded!() || bytes > room && tables.sets() == 0;
-        let waves = if tables.ready.is_some() || tables.worn_out {
+        let waves = if tables.ready.is_some() {
             Landmarks::count(&profile.topology)
         } else {
             WORTH_BUILDING
@@ -133,9 +132,9 @@ fn take_in(profile: &mut Profile) {
         return;
     };
     let cheaper = profile.tables.building.take().map(|(_, cheaper)| cheaper).unwrap_or_default();
-    let repaired = landmarks.repair(&profile.bare(()), &profile.topology, &cheaper, REPAIR_EFFORT);
-    profile.tables.ready = repaired.then_some(landmarks);
-    profile.tables.worn_out = !repaired;
+    let effort = REPAIR_EFFORT * cheaper.len().min(8);
+    landmarks.repair(&profile.bare(()), &profile.topology, &cheaper, effort);
+    profile.tables.ready = Some(landmarks);
 }
 
 fn build(profile: Profile) -> Task<Landmarks> {

@@ -1,14 +1,15 @@
 //! The tiles that a group settles on, and who gets which.
 
-use std::cell::Cell as Counter;
+use std::{cell::Cell as Counter, cmp::Reverse, collections::BinaryHeap};
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
-use super::Gatherings;
 use crate::{
     board::Place,
-    movement::{Order, move_to::Routing, order::remove},
-    pathfinder::{Goal, Outlook, Route, RouteError, Survey},
+    pathfinder::{Goal, Outlook, RouteError},
     rules::Others,
     search::{Cost, Flow, Ground as _, Searcher},
 };
@@ -17,9 +18,17 @@ use crate::{
 pub(super) struct Ground {
     /// What the way to the goal costs from its edge.
     pub radius: Cost,
-    /// Those that nobody has taken. Once sorted, the last is the deepest.
+    /// Those that belong to no bay, and that nobody has taken.
     tiles: Vec<Place>,
-    is_sorted: bool,
+    /// There are none until the first unit comes.
+    bays: Vec<Bay>,
+}
+
+#[derive(Clone, Reflect)]
+struct Bay {
+    entrance: Place,
+    /// Those that nobody has taken, the deepest last.
+    tiles: Vec<Place>,
 }
 
 impl Ground {
@@ -44,78 +53,71 @@ impl Ground {
             .iter()
             .filter(|&(place, _)| outlook.cell(place).is_some_and(|cell| is_free(outlook, cell)));
         let (tiles, costs): (_, Vec<_>) = free.take(size as usize).unzip();
-        Ok(Self { radius: costs.last().copied().unwrap_or_default(), tiles, is_sorted: false })
+        Ok(Self { radius: costs.last().copied().unwrap_or_default(), tiles, bays: Vec::new() })
     }
 
-    /// Sorts the tiles by how many steps they lie from where units come in.
-    fn sort(&mut self, outlook: &Outlook, entrances: &[Place]) {
-        let mut unseen: HashSet<_> = self.tiles.iter().copied().collect();
-        let mut sorted: Vec<_> = entrances.iter().copied().filter(|at| unseen.remove(at)).collect();
-        let mut spread = |from, sorted: &mut Vec<_>| {
-            outlook.cell(from).into_iter().for_each(|cell| {
+    pub fn is_divided(&self) -> bool {
+        !self.bays.is_empty()
+    }
+
+    /// Shares the tiles out among the places where units come in. Each bay grows outwards from its
+    /// entrance, as fast as it has units.
+    pub fn divide(&mut self, outlook: &Outlook, entrances: &[Place]) {
+        let mut unshared: HashSet<_> = self.tiles.iter().copied().collect();
+        let mut units = HashMap::<Place, u64>::new();
+        for &entrance in entrances {
+            let count = units.entry(entrance).or_default();
+            self.bays.extend((*count == 0).then_some(Bay { entrance, tiles: Vec::new() }));
+            *count += 1;
+        }
+        // With how many of its tiles have no room left beside them.
+        let mut growing: BinaryHeap<_> =
+            (0..self.bays.len()).map(|bay| Reverse((0, bay, 0))).collect();
+        while let Some(Reverse((fullness, index, spent))) = growing.pop() {
+            let Bay { entrance, tiles } = &mut self.bays[index];
+            let Some(from) =
+                usize::checked_sub(spent, 1).map_or(Some(&*entrance), |at| tiles.get(at))
+            else {
+                continue;
+            };
+            let mut next = unshared.get(from).copied();
+            if let Some(cell) = outlook.cell(*from) {
                 outlook.edges(cell, Flow::Outward, None, |edge| {
-                    sorted.extend(unseen.take(&outlook.place(edge.cell)))
-                })
-            })
+                    next = next.or(unshared.get(&outlook.place(edge.cell)).copied())
+                });
+            }
+            tiles.extend(next.and_then(|tile| unshared.take(&tile)));
+            growing.push(Reverse(match next {
+                Some(_) => (((tiles.len() as u64) << 20) / units[entrance], index, spent),
+                None => (fullness, index, spent + 1),
+            }));
+        }
+        self.tiles.retain(|tile| unshared.contains(tile));
+        self.tiles.reverse();
+    }
+
+    /// Takes the deepest tile that a unit can stand on, of the nearest bay that has one.
+    pub fn take(&mut self, outlook: &Outlook) -> Option<Place> {
+        let (floor, here) = outlook.find(outlook.origin);
+        let distance = |bay: &Bay| {
+            let entrance =
+                floor.grid.cell(bay.entrance.tile).filter(|_| bay.entrance.board == floor.board);
+            entrance.map_or(u32::MAX, |entrance| floor.topology.distance(here, entrance))
         };
-        entrances.iter().for_each(|&from| spread(from, &mut sorted));
-        let mut next = 0;
-        while let Some(&from) = sorted.get(next) {
-            spread(from, &mut sorted);
-            next += 1;
-        }
-        sorted.extend(self.tiles.iter().rev().filter(|tile| unseen.contains(*tile)));
-        (self.tiles, self.is_sorted) = (sorted, true);
-    }
-
-    /// Takes the deepest tile that a unit can stand on.
-    fn take(&mut self, outlook: &Outlook) -> Option<Place> {
+        self.bays.sort_by_cached_key(distance);
+        let lists = || self.bays.iter().map(|bay| &bay.tiles).chain([&self.tiles]);
         let is_big = outlook.mover.footprint.is_big();
-        let (index, cell) = self.tiles.iter().enumerate().rev().find_map(|(index, &tile)| {
+        let cell = lists().flat_map(|tiles| tiles.iter().rev()).find_map(|&tile| {
             let cell = outlook.cell(tile).filter(|&cell| outlook.check_stop(cell).is_ok())?;
-            let fits = !is_big || outlook.places_under(cell).all(|at| self.tiles.contains(&at));
-            fits.then_some((index, cell))
+            let is_left = |tile| lists().any(|tiles| tiles.contains(&tile));
+            (!is_big || outlook.places_under(cell).all(is_left)).then_some(cell)
         })?;
-        let tile = self.tiles.remove(index);
-        if is_big {
-            self.tiles.retain(|&other| outlook.places_under(cell).all(|at| at != other));
+        for taken in outlook.places_under(cell) {
+            let mut lists = self.bays.iter_mut().map(|bay| &mut bay.tiles).chain([&mut self.tiles]);
+            lists.find_map(|tiles| {
+                Some(tiles.remove(tiles.iter().rposition(|&tile| tile == taken)?))
+            });
         }
-        Some(tile)
-    }
-}
-
-/// Sends a unit that has come to its group's ground on to a tile of its own.
-pub fn claim_tile(world: &mut World, unit: Entity) {
-    _ = world.run_system_cached_with(choose_tile, unit);
-    remove::<Route>(world, unit);
-}
-
-fn choose_tile(
-    In(unit): In<Entity>,
-    mut orders: Query<(&mut Order, Option<&Route>)>,
-    mut gatherings: ResMut<Gatherings>,
-    survey: Survey,
-) {
-    /// How far round its group a unit looks for a place, past the width of the ground.
-    const MARGIN: Cost = Cost::new(16);
-    let Ok((order @ &Order { routing: Routing::Gather(group), .. }, _)) = orders.get(unit) else {
-        return;
-    };
-    let choice = gatherings.0.get_mut(&group).and_then(|gathering| {
-        let (ground, outlook) = (gathering.ground.as_mut()?, survey.outlook(order.search(unit)).ok()?);
-        if !ground.is_sorted {
-            let members = orders.iter().filter(|(other, _)| other.routing == order.routing);
-            let mut ends: Vec<_> =
-                members.filter_map(|(order, route)| Some((order.sequence, route?.end()))).collect();
-            ends.sort_unstable_by_key(|&(sequence, _)| sequence);
-            ground.sort(&outlook, &ends.into_iter().map(|(_, end)| end).collect::<Vec<_>>());
-        }
-        let tile = ground.take(&outlook).unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
-        Some(Routing::Settle(tile, ground.radius + ground.radius + MARGIN))
-    });
-    gatherings.leave(group);
-    if let Ok((mut order, _)) = orders.get_mut(unit) {
-        order.routing = choice.unwrap_or(Routing::Nearest);
-        (order.closest, order.setbacks) = (Cost::UNLIMITED, 0);
+        Some(outlook.place(cell))
     }
 }

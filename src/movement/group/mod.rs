@@ -6,6 +6,7 @@
 
 mod ground;
 mod muster;
+mod settle;
 
 use std::collections::BTreeMap;
 
@@ -23,14 +24,16 @@ use crate::{
     unit::{Footprint, OnTile, UnitOf},
 };
 
-pub(super) use ground::claim_tile;
 pub(super) use muster::Muster;
+pub(super) use settle::settle;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Gatherings>().add_observer(|group: On<MoveGroup>, mut commands: Commands| {
-        let orders = group.0.clone();
-        commands.queue(move |world: &mut World| give_all(world, orders));
-    });
+    app.init_resource::<Gatherings>().add_observer(
+        |group: On<MoveGroup>, mut commands: Commands| {
+            let orders = group.0.clone();
+            commands.queue(move |world: &mut World| give_all(world, orders));
+        },
+    );
 }
 
 /// Sends several units to one place. They settle on the tiles nearest it, each on its own.
@@ -92,10 +95,13 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
     };
     let group = Sequence::next(world);
     let mut gathering = Gathering { goal, members: 0, size: 0, ground: None };
-    let is_plain = |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
+    let is_plain =
+        |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
     for order in orders.iter_mut().filter(is_plain) {
         let Ok(unit) = world.get_entity(order.entity) else { continue };
-        let Some(board) = unit.get::<UnitOf>().filter(|_| unit.contains::<OnTile>()) else { continue };
+        let Some(board) = unit.get::<UnitOf>().filter(|_| unit.contains::<OnTile>()) else {
+            continue;
+        };
         order.routing = Routing::Gather(group);
         gathering.goal = gathering.goal.or_on(board.0).into();
         gathering.members += 1;

@@ -8,7 +8,7 @@ use super::{Gatherings, ground::Ground};
 use crate::{
     board::{MovementClass, Revision, Side},
     movement::{Order, move_to::Routing, order::Sequence, plan::PendingItem},
-    pathfinder::{Field, Outlook, Route, RouteError, Survey},
+    pathfinder::{Field, Outlook, Route, RouteError, RouteStep, Survey},
     search::{Cost, Searcher},
     unit::{Climbing, Footing, Footprint, UnitOf},
 };
@@ -90,7 +90,9 @@ impl Muster<'_, '_> {
         let kind = self.kinds.get(it.entity).ok();
         let starts = pending
             .iter()
-            .filter(|it| setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind)
+            .filter(|it| {
+                setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind
+            })
             .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
         let field = survey.run(searcher, search.ignoring_units(), |outlook, searcher| {
             let starts: HashSet<_> = starts.filter_map(|place| outlook.cell(place)).collect();
@@ -120,7 +122,7 @@ impl Muster<'_, '_> {
         let shared = self.field(group, unit).filter(|_| order.began_on.is_none());
         let shared = shared.and_then(|field| {
             let route = field.as_ref().ok()?.route_from(outlook.place(outlook.origin)).ok()?;
-            up_to(radius, &route, outlook).ok()
+            up_to(radius, route, outlook).ok()
         });
         if let Some(route) = shared {
             return Ok(route);
@@ -131,7 +133,7 @@ impl Muster<'_, '_> {
         let route = outlook.route_to(searcher, goal);
         outlook.open_goal = None;
         match route {
-            Ok(route) => up_to(radius, &route, outlook),
+            Ok(route) => up_to(radius, route, outlook),
             Err(RouteError::Blocked(_)) => outlook.follow([]),
             Err(error) => Err(error),
         }
@@ -139,14 +141,21 @@ impl Muster<'_, '_> {
 }
 
 /// A route as far as the last tile that is free, of those that lead to within `radius` of its end.
-fn up_to(radius: Cost, route: &Route, outlook: &Outlook) -> Result<Route, RouteError> {
+fn up_to(radius: Cost, mut route: Route, outlook: &Outlook) -> Result<Route, RouteError> {
+    let cell = |step: &RouteStep| outlook.cell(step.to);
     let mut left = route.cost();
-    let outside = route.steps().iter().take_while(|step| {
-        let is_outside = left > radius;
-        left = left - step.cost;
-        is_outside
-    });
-    let mut cells: Vec<_> = outside.filter_map(|step| outlook.cell(step.to)).collect();
-    while cells.pop_if(|last| outlook.check_stop(*last).is_err()).is_some() {}
-    outlook.follow(cells)
+    let is_inside = |step: &RouteStep| {
+        let after = left - step.cost;
+        std::mem::replace(&mut left, after) <= radius
+    };
+    let outside = route.steps().iter().position(is_inside).unwrap_or(route.steps().len());
+    let is_free =
+        |step: &RouteStep| cell(step).is_some_and(|cell| outlook.check_stop(cell).is_ok());
+    route.truncate(route.steps()[..outside].iter().rposition(is_free).map_or(0, |last| last + 1));
+    // Pricing it again takes longer than finding it did.
+    let is_open = |step| cell(step).is_some_and(|cell| outlook.may_cross(cell));
+    if outlook.budget.is_none() && !outlook.has_rules() && route.steps().iter().all(is_open) {
+        return Ok(route);
+    }
+    outlook.follow(route.steps().iter().filter_map(cell))
 }

@@ -83,6 +83,13 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         (yields && crowd.shares_road_with(unit)).then(|| self.traveller(unit))?
     }
 
+    /// A unit's ways, with how many steps of its route they replace.
+    fn ways(&mut self, unit: &mut Traveller, latitude: Latitude) -> (usize, Vec<Way>) {
+        let window = unit.window(self.horizon);
+        let search = |searcher: &mut _| unit.ways(window, latitude, (searcher, self.oncoming));
+        (window, self.guide.charter.survey.count(self.searcher, search))
+    }
+
     fn outranks(&self, other: &Traveller) -> bool {
         other.order.is_none_or(|other| !self.root.steers() || self.root.sequence < other.sequence)
     }
@@ -98,7 +105,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         let opposite = first.outlook.in_the_way(next).first().copied();
         let opposite = opposite.and_then(|unit| self.movable(unit, first)).filter(|other| {
             let holds_the_goal = other.order.is_none() && other.place() == first.goal();
-            !holds_the_goal && first.would_trap(other, first.place()) && first.can_back_off()
+            !holds_the_goal && first.would_trap(other) && first.can_back_off()
         });
         match opposite {
             None => _ = self.shift(first, None),
@@ -119,7 +126,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         // Pushed this way, it would have to come all the way back.
         let trap = asker.and_then(|asker| {
             let deeper = asker.steps.get(1).filter(|_| asker.next() == Some(me.place()))?;
-            asker.would_trap(me, me.place()).then_some(deeper.to)
+            asker.would_trap(me).then_some(deeper.to)
         });
         let asker_can_back_off = || {
             asker.is_some_and(|asker| {
@@ -128,8 +135,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         };
         let banned = trap.filter(|_| asker_can_back_off());
         let latitude = if asker.is_some() { Latitude::Any } else { Latitude::Onward };
-        let window = me.window(self.horizon);
-        let mut ways = me.ways(window, latitude, (self.searcher, self.oncoming));
+        let (window, mut ways) = self.ways(me, latitude);
         ways.retain(|way| Some(me.outlook.place(way.cells[0])) != banned);
         ways.sort_by_cached_key(|way| {
             let (cell, place) = (way.cells[0], me.outlook.place(way.cells[0]));
@@ -145,8 +151,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// Backs out of a passage, with the unit that it met there following.
     fn back_off(&mut self, me: &mut Traveller<'a>, mut other: Traveller<'a>) {
         self.asked.push(other.unit);
-        let window = me.window(self.horizon);
-        let mut ways = me.ways(window, Latitude::Any, (self.searcher, self.oncoming));
+        let (window, mut ways) = self.ways(me, Latitude::Any);
         ways.sort_by_cached_key(|way| {
             let is_held = !me.outlook.in_the_way(way.cells[0]).is_empty();
             (other.soon_enters(me.outlook.place(way.cells[0])), is_held)
@@ -154,8 +159,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         if !self.take_first_clear(me, window, &ways) {
             return;
         }
-        let window = other.window(self.horizon);
-        let ways = other.ways(window, Latitude::Any, (self.searcher, self.oncoming));
+        let (window, ways) = self.ways(&mut other, Latitude::Any);
         if let Some(way) = ways.iter().find(|way| other.outlook.place(way.cells[0]) == me.place()) {
             let detour = other.detour(window, way).map(|route| (window, route));
             self.moves.push(Move { unit: other.unit, detour });
@@ -174,7 +178,8 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// Asks everyone off the tiles that a unit would cover. If one will not go, none does.
     fn clear(&mut self, me: &Traveller<'a>, cell: Cell) -> bool {
         let (moves, taken) = (self.moves.len(), self.taken.len());
-        let is_new = |place: &Place| me.outlook.places_under(me.outlook.origin).all(|at| at != *place);
+        let is_new =
+            |place: &Place| me.outlook.places_under(me.outlook.origin).all(|at| at != *place);
         self.taken.extend(me.outlook.places_under(cell).filter(is_new));
         let (earlier, mine) = self.taken.split_at(taken);
         let is_clear = mine.iter().all(|place| !earlier.contains(place))

@@ -3,10 +3,7 @@
 use smallvec::SmallVec;
 
 use super::traveller::Traveller;
-use crate::{
-    board::Place,
-    search::{Cell, Flow, Ground},
-};
+use crate::search::{Cell, Flow, Ground};
 
 /// How far along a passage a unit looks.
 const SIGHT: usize = 256;
@@ -20,13 +17,13 @@ impl Traveller<'_> {
 
     /// Whether `other`, which is on its next tile, has to get behind it, and could not step aside
     /// anywhere further along its route.
-    pub fn would_trap(&self, other: &Traveller, behind: Place) -> bool {
+    pub fn would_trap(&self, other: &Traveller) -> bool {
         let is_narrow =
             |place| self.outlook.cell(place).is_some_and(|cell| self.exits(cell).len() <= 2);
         let places = || self.steps.iter().map(|step| step.to);
         self.steps.len() <= SIGHT
             && places().skip(1).all(is_narrow)
-            && (other.next() == Some(behind) || places().any(|place| place == other.goal()))
+            && (other.next() == Some(self.place()) || places().any(|place| place == other.goal()))
     }
 
     /// Whether backing away from its next tile leads to a fork.

@@ -3,14 +3,21 @@
 use bevy::prelude::*;
 
 use super::{Chain, Road};
-use crate::movement::{Blocker, MoveOutcome, decide::{Action, Guide}, walk::Liberty};
+use crate::movement::{
+    Blocker, MoveOutcome,
+    decide::{Action, Guide},
+    walk::Liberty,
+};
 
 impl Guide<'_, '_> {
     /// Looks for a better way on, if its next tile is free but other walkers lie ahead.
     pub(in crate::movement) fn dodge(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {
         let walker = self.walkers.get(unit).ok().filter(|_| road.horizon.signalled > 0)?;
         let (order, speed) = (walker.order, self.charter.speed(unit));
-        if !order.steers() || order.routing.is_return() || order.patience.is_exhausted(self.now(), speed) {
+        if !order.steers()
+            || order.routing.is_return()
+            || order.patience.is_exhausted(self.now(), speed)
+        {
             return None;
         }
         road.gather_signals(self);
@@ -43,17 +50,19 @@ impl Guide<'_, '_> {
             || crowd.can_ask_aside(other) && !holds_the_goal;
         let is_out_of_points = walker.route?.steps().first()?.turn > 1;
         let found_no_other_way = order.obstacle == Some(blocker);
-        let otherwise = if found_no_other_way && has_points && its.is_some_and(|its| its.awaits_turn) {
-            Action::AwaitTurn(Some(blocker))
-        } else {
-            Action::Replan(Some(blocker))
-        };
+        let otherwise =
+            if found_no_other_way && has_points && its.is_some_and(|its| its.awaits_turn) {
+                Action::AwaitTurn(Some(blocker))
+            } else {
+                Action::Replan(Some(blocker))
+            };
         if will_move && is_out_of_points {
             return Some(Action::AwaitTurn(None));
         }
 
         // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
-        let shuffle = (liberty == Liberty::Negotiate && (will_move || !has_points && road.is_shared))
+        let shuffle = (liberty == Liberty::Negotiate
+            && (will_move || !has_points && road.is_shared))
             .then(|| self.negotiate(unit, road))
             .flatten();
         let speed = self.charter.speed(unit);

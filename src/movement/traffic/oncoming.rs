@@ -87,13 +87,7 @@ impl<G: Ground> Ground for Busy<'_, G> {
     }
 
     #[inline]
-    fn edges(
-        &self,
-        cell: Cell,
-        flow: Flow,
-        _: Option<Direction>,
-        mut visit: impl FnMut(Edge),
-    ) {
+    fn edges(&self, cell: Cell, flow: Flow, _: Option<Direction>, mut visit: impl FnMut(Edge)) {
         self.ground.edges(cell, flow, None, |mut edge| {
             let ends = if flow == Flow::Outward { [cell, edge.cell] } else { [edge.cell, cell] };
             if !self.oncoming.0.is_empty() {

@@ -48,7 +48,8 @@ fn splice(world: &mut World, unit: Entity, window: usize, way: &Route) {
 fn send_aside(world: &mut World, unit: Entity, way: Route, stirred: Duration) {
     let facing = world.get::<Facing>(unit).copied().unwrap_or_default();
     give(world, MoveTo { routing: Routing::Return(facing), ..MoveTo::new(unit, way.end()) });
-    if let Some(mut order) = world.get_mut::<Order>(unit).filter(|order| order.routing.is_return()) {
+    if let Some(mut order) = world.get_mut::<Order>(unit).filter(|order| order.routing.is_return())
+    {
         order.began_on = Some(way.start().board);
         order.patience = Patience::borrowed(stirred);
         insert(world, unit, way);

@@ -44,7 +44,8 @@ impl Traveller<'_> {
     }
 
     pub fn soon_enters(&self, place: Place) -> bool {
-        self.steps.iter().take(3).any(|step| step.to == place)
+        let cells = self.steps.iter().take(3).filter_map(|step| self.outlook.cell(step.to));
+        cells.flat_map(|cell| self.outlook.places_under(cell)).any(|under| under == place)
     }
 
     /// How many of its steps another way replaces. That way rejoins the route in this turn, on a
@@ -80,7 +81,8 @@ impl Traveller<'_> {
         let (scene, origin) = (&self.outlook.scene, self.outlook.origin);
         let ways = on_ground!(scene, |ground| {
             let busy = Busy { ground, scene, oncoming, speed: self.speed, goal };
-            let [out, back] = [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
+            let [out, back] =
+                [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
             let slack = match (latitude, steps.first()) {
                 (Latitude::Onward, Some(step)) => step.cost - Cost(1),
                 _ => out + back,

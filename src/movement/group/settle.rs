@@ -1,0 +1,83 @@
+//! The end of a group's way, where each unit finds its own tile.
+
+use bevy::prelude::*;
+
+use super::Gatherings;
+use crate::{
+    movement::{
+        MoveOutcome, Order,
+        move_to::Routing,
+        order::{conclude, remove},
+    },
+    pathfinder::{Route, Survey},
+    search::Cost,
+};
+
+/// Takes a unit of a group on from the end of its route.
+pub fn settle(world: &mut World, unit: Entity) {
+    if let Some(Routing::Gather(_)) = world.get::<Order>(unit).map(|order| &order.routing) {
+        _ = world.run_system_cached_with(choose_tile, unit);
+    } else if let Ok(Some(other)) = world.run_system_cached_with(trade_tiles, unit) {
+        remove::<Route>(world, other);
+    } else {
+        return conclude(world, unit, MoveOutcome::Arrived);
+    }
+    remove::<Route>(world, unit);
+}
+
+fn choose_tile(
+    In(unit): In<Entity>,
+    mut orders: Query<(&mut Order, Option<&Route>)>,
+    mut gatherings: ResMut<Gatherings>,
+    survey: Survey,
+) {
+    /// How far round its group a unit looks for a place, past the width of the ground.
+    const MARGIN: Cost = Cost::new(16);
+    let Ok((order @ &Order { routing: Routing::Gather(group), .. }, _)) = orders.get(unit) else {
+        return;
+    };
+    let choice = gatherings.0.get_mut(&group).and_then(|gathering| {
+        let (ground, outlook) =
+            (gathering.ground.as_mut()?, survey.outlook(order.search(unit)).ok()?);
+        if !ground.is_divided() {
+            let members = orders.iter().filter(|(other, _)| other.routing == order.routing);
+            let mut ends: Vec<_> =
+                members.filter_map(|(order, route)| Some((order.sequence, route?.end()))).collect();
+            ends.sort_unstable_by_key(|&(sequence, _)| sequence);
+            ground.divide(&outlook, &ends.into_iter().map(|(_, end)| end).collect::<Vec<_>>());
+        }
+        let tile = ground.take(&outlook).unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
+        Some(Routing::Settle { group, tile, reach: ground.radius + ground.radius + MARGIN })
+    });
+    gatherings.leave(group);
+    if let Ok((mut order, _)) = orders.get_mut(unit) {
+        order.routing = choice.unwrap_or(Routing::Nearest);
+        (order.closest, order.setbacks) = (Cost::UNLIMITED, 0);
+    }
+}
+
+/// A unit that would settle on another's way goes on to that one's tile, and leaves it its own.
+fn trade_tiles(
+    In(unit): In<Entity>,
+    mut orders: Query<(Entity, &mut Order, &Route)>,
+    survey: Survey,
+) -> Option<Entity> {
+    let (_, order, route) = orders.get(unit).ok()?;
+    let Routing::Settle { group, .. } = order.routing else { return None };
+    let (mine, here) = (survey.outlook(order.search(unit)).ok()?, route.end());
+    let would_be_cut_off = |&(other, order, route): &(Entity, &Order, &Route)| {
+        matches!(order.routing, Routing::Settle { group: its, tile, .. } if its == group && tile != here)
+            && route.steps().iter().any(|step| step.to == here)
+            && survey
+                .outlook(order.search(other))
+                .is_ok_and(|its| its.mover.footprint == mine.mover.footprint)
+            && mine
+                .follow_goals(route.places().skip_while(|&at| at != here).map(Into::into))
+                .is_ok()
+    };
+    let (other, ..) =
+        orders.iter().filter(would_be_cut_off).min_by_key(|(_, order, _)| order.sequence)?;
+    let [mut mine, mut its] = orders.get_many_mut([unit, other]).ok()?;
+    std::mem::swap(&mut mine.1.routing, &mut its.1.routing);
+    Some(other)
+}

@@ -1,0 +1,126 @@
+//! Many units sent to one place.
+
+use std::collections::HashSet;
+
+use super::referee::Referee;
+use crate::game::{MoveOutcome::*, *};
+
+/// Sends a unit from each `u` to `G`, and runs until all have ended.
+fn gather(map: &str, rules: impl Fn(usize, &mut EntityWorldMut)) -> (Game, Vec<Entity>) {
+    let mut game = Game::new(map);
+    game.add_plugins(Referee::plugin);
+    let units: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
+    for (index, &unit) in units.iter().enumerate() {
+        rules(index, &mut game.world_mut().entity_mut(unit));
+    }
+    game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
+    game.settle();
+    (game, units)
+}
+
+#[track_caller]
+fn all_settle_on_the_nearest_tiles((mut game, units): (Game, Vec<Entity>)) {
+    let ends: Vec<_> =
+        units.iter().map(|&unit| (game.outcomes(unit), game.tile_of(unit))).collect();
+    assert!(ends.iter().all(|(outcomes, _)| outcomes == &[Arrived]), "{ends:?}");
+    let goal = Search::on(game.board, game.mark('G')).ignoring_units();
+    let field = game.ask(|paths| paths.field(goal)).unwrap();
+    let mut distances: Vec<_> =
+        units.iter().map(|&unit| field.distance(game.tile_of(unit)).unwrap()).collect();
+    distances.sort();
+    let nearest: Vec<_> = field.iter().take(units.len()).map(|(_, cost)| cost).collect();
+    assert_eq!(distances, nearest);
+}
+
+#[test]
+fn a_group_settles_round_its_goal_on_open_ground() {
+    let map = "uuu.......... / uuu.......... / uuu......G... / uuu.......... / u............";
+    all_settle_on_the_nearest_tiles(gather(map, |_, _| {}));
+}
+
+#[test]
+fn the_first_through_a_door_do_not_wall_out_the_rest() {
+    for map in [
+        "uuu...#... / uuu....G.. / uuu...#...",
+        "uuuuu.....G... / ##############",
+        "uuu...#...#...uuu / uuu.....G.....uuu / ......#...#......",
+        "uuu...#...#...... / uuu.....G......uu / uuu...#...#......",
+    ] {
+        all_settle_on_the_nearest_tiles(gather(map, |_, _| {}));
+        all_settle_on_the_nearest_tiles(gather(map, |index, unit| {
+            unit.insert(Speed(3.0 + (index % 4) as f32));
+        }));
+    }
+}
+
+#[test]
+fn unlike_units_go_each_by_its_own_rules() {
+    let map = "u.u..9..... / .....9..... / u.u..9..G.. / .....9..... / ........... / ...........";
+    let (game, units) = gather(map, |index, unit| match index {
+        0 => _ = unit.insert(Footprint::square(2)),
+        1 => _ = unit.insert(MovementPoints::new(3)),
+        _ => {}
+    });
+    assert!(game.get::<AwaitingTurn>(units[1]).is_some());
+    for unit in [units[0], units[2], units[3]] {
+        assert!(matches!(game.outcomes(unit)[..], [Arrived | StoppedShort]));
+        assert!(game.tile_of(unit).x > 5);
+    }
+}
+
+#[test]
+fn a_group_shares_one_field() {
+    let mut game = Game::open(60, 60);
+    game.add_plugins((bevy::diagnostic::DiagnosticsPlugin, SearchDiagnosticsPlugin));
+    let units: Vec<_> = (0..60).map(|y| game.unit_at(TilePos::new(0, y))).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(50, 30)));
+    game.configure_sets(FixedUpdate, MovementSystems::Step.run_if(|| false));
+    let mut tiles = 0.0;
+    while units.iter().any(|&unit| game.get::<Route>(unit).is_none()) {
+        game.update();
+        let store = game.world().resource::<bevy::diagnostic::DiagnosticsStore>();
+        tiles += store.get(&SearchDiagnosticsPlugin::TILES).unwrap().value().unwrap();
+    }
+    assert!((60.0 * 50.0..60.0 * 62.0).contains(&tiles), "{tiles}");
+}
+
+#[test]
+fn every_order_of_an_unsound_group_ends_once() {
+    let mut game = Game::new("ab.#c / ..G#. / ..x#.");
+    let [a, b, cut_off] = ['a', 'b', 'c'].map(|mark| game.unit(mark));
+    let nobody = game.spawn(());
+    game.trigger(MoveGroup::new([nobody, a, b, a, cut_off], game.mark('G')));
+    game.trigger(MoveGroup::new([], game.mark('G')));
+    game.settle();
+    assert_eq!(game.outcomes(nobody), [NoRoute(RouteError::NotAUnit)]);
+    assert_eq!(game.outcomes(cut_off), [NoRoute(RouteError::CutOff)]);
+    assert_eq!((game.outcomes(a), game.outcomes(b)), (vec![Replaced, Arrived], vec![Arrived]));
+    assert_eq!(HashSet::from([a, b].map(|unit| game.tile_of(unit))).len(), 2);
+
+    for (goal, error) in [
+        (game.mark('#'), RouteError::GoalImpassable),
+        (TilePos::new(9, 9), RouteError::GoalOffMap(TilePos::new(9, 9))),
+    ] {
+        game.trigger(MoveGroup::new([a, b], goal));
+        game.settle();
+        assert_eq!([a, b].map(|unit| game.outcomes(unit).pop()), [Some(NoRoute(error)); 2]);
+    }
+}
+
+#[test]
+fn scattered_groups_of_any_size_fill_the_nearest_tiles() {
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let symbol = |(x, y)| match (x, y) {
+            (11, 5) => 'G',
+            _ if (x < 5 || seed % 3 == 0 && x > 15) && rng.u64(..20) < 2 + seed => 'u',
+            _ => '.',
+        };
+        let symbols: Vec<_> =
+            (0..11).flat_map(|y| (0..19).map(move |x| (x, y))).map(symbol).collect();
+        let rows: Vec<String> = symbols.chunks(19).map(String::from_iter).collect();
+        all_settle_on_the_nearest_tiles(gather(&rows.join(" / "), |index, unit| {
+            unit.insert(Speed(8.0 + (index % 3 * 2) as f32));
+        }));
+    }
+}

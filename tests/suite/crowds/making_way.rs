@@ -1,0 +1,94 @@
+//! Idle units that step aside.
+
+use super::referee::Referee;
+use crate::game::{MoveOutcome::*, *};
+
+/// A walker on `S`, and a willing ally on each `m`.
+fn passage(map: &str) -> (Game, Entity, Vec<Entity>) {
+    let mut game = Game::new(map);
+    game.add_plugins(Referee::plugin);
+    let walker = game.unit('S');
+    game.insert(walker, Side(0));
+    let idle = |tile| game.spawn((UnitOf(game.board), OnTile(tile), Side(0), MakesWay));
+    let idle = Game::new(map).marked('m').map(idle).collect();
+    (game, walker, idle)
+}
+
+#[test]
+fn a_willing_ally_steps_aside_and_returns_as_it_was() {
+    for map in [
+        "S.m.G / ##.##",
+        "S.m..G / ###.##",
+        "S..m.G / #.####",
+        "S.mm..G / ##..###",
+        "S.mmm.G / .......",
+    ] {
+        let (mut game, walker, idle) = passage(map);
+        let points = MovementPoints::new(3).spend(3);
+        idle.iter().for_each(|&unit| game.insert(unit, (points, Facing(Dir2::NEG_X))));
+        let homes: Vec<_> = idle.iter().map(|&unit| game.tile_of(unit)).collect();
+        let order = MoveTo::new(walker, game.mark('G'));
+        assert_eq!(game.carry_out(order), Arrived, "{map}");
+        for (unit, home) in idle.into_iter().zip(homes) {
+            let state = (game.tile_of(unit), game.get(unit), game.get(unit));
+            assert_eq!(state, (home, Some(&points), Some(&Facing(Dir2::NEG_X))), "{map}");
+            let events = game.events(unit);
+            assert!(
+                events.iter().all(|event| matches!(event, Logged::Step(_) | Logged::Entered(_)))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_route_leads_through_it_but_does_not_end_on_it() {
+    let (mut game, walker, idle) = passage("S.m.G / ##.##");
+    game.insert(walker, MovementPoints::new(4));
+    let range = game.ask(|paths| paths.range(walker)).unwrap();
+    assert_eq!(['m', 'G'].map(|mark| range.cost(game.mark(mark))), [None, Some(Cost::new(4))]);
+    let order = MoveTo::new(walker, game.mark('m'));
+    assert_eq!(game.carry_out(order), Blocked(Blocker::Unit(idle[0])));
+    let order = MoveTo::new(walker, game.mark('G'));
+    assert_eq!((game.carry_out(order), game.points(walker)), (Arrived, Cost::ZERO));
+}
+
+#[test]
+fn no_other_idle_unit_is_ever_pushed() {
+    let changes: [fn(&mut Game, Entity); 3] = [
+        |game, unit| game.remove::<MakesWay>(unit),
+        |game, unit| game.insert(unit, Side(1)),
+        |game, unit| game.insert(unit, Paused),
+    ];
+    for change in changes {
+        for ticks in [0, 2] {
+            let (mut game, walker, idle) = passage("S..m.G / ###.##");
+            game.send(walker, 'G');
+            game.ticks(ticks);
+            change(&mut game, idle[0]);
+            game.settle();
+            assert_eq!(game.outcomes(walker), [Blocked(Blocker::Unit(idle[0]))]);
+            assert_eq!(game.events(idle[0]), []);
+        }
+    }
+}
+
+#[test]
+fn an_order_to_a_unit_that_is_making_way_has_its_one_ending() {
+    let (mut game, walker, idle) = passage("S.m.G / ##.#. / ##x#.");
+    game.send(walker, 'G');
+    game.ticks(STEP + 4);
+    assert!(game.get::<Step>(idle[0]).is_some());
+    game.send(idle[0], 'x');
+    game.settle();
+    assert_eq!([walker, idle[0]].map(|unit| game.outcomes(unit)), [[Arrived]; 2]);
+    assert_eq!(game.tile_of(idle[0]), game.mark('x'));
+}
+
+#[test]
+fn a_big_unit_clears_its_whole_front() {
+    let (mut game, walker, idle) = passage("###.### / S..m.G. / ...m... / ###.###");
+    game.insert(walker, Footprint::square(2));
+    let order = MoveTo::new(walker, game.mark('G'));
+    assert_eq!(game.carry_out(order), Arrived);
+    assert!(idle.into_iter().all(|unit| game.tile_of(unit).x == 3));
+}
