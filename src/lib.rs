@@ -25,6 +25,8 @@ pub use search::{Cost, CostError};
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/queries.md")]
 #[doc = include_str!("../docs/player.md")]
+#[doc = include_str!("../docs/rule-files.md")]
+#[cfg_attr(all(feature = "tiled", feature = "ldtk"), doc = include_str!("../docs/editors.md"))]
 mod manual {}
 
 /// Everything that a game uses.
@@ -100,6 +102,7 @@ impl Plugin for MovementPlugin {
         board::plugin(app, self.schedule);
         unit::plugin(app);
         movement::plugin(app, self.schedule);
+        formats::plugin(app);
     }
 }
 

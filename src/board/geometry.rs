@@ -30,6 +30,7 @@ impl BoardGeometry<'_, '_> {
             tile: map.tile.copied().unwrap_or(TilemapTileSize::new(cell.x, cell.y)),
             kind: map.kind.copied().unwrap_or_default(),
             anchor: map.anchor.copied().unwrap_or_default(),
+            shift: map.shift.map_or(Vec2::ZERO, |shift| shift.0),
             transform: map.transform.copied().unwrap_or_default(),
             lift: map.lift.map_or(0.0, |lift| lift.0),
             grid: map.mirror.and_then(|mirror| mirror.grid().ok()),
@@ -56,10 +57,15 @@ struct LayoutData {
     tile: Option<&'static TilemapTileSize>,
     kind: Option<&'static TilemapType>,
     anchor: Option<&'static TilemapAnchor>,
+    shift: Option<&'static Shift>,
     transform: Option<&'static GlobalTransform>,
     lift: Option<&'static Lift>,
     mirror: Option<&'static Mirror>,
 }
+
+/// On a board whose tiles other entities draw: how far they are from where its anchor puts them.
+#[derive(Component)]
+struct Shift(Vec2);
 
 /// How one map lies. Points are in the map's own space, before its transform.
 #[derive(Clone, Copy)]
@@ -69,12 +75,19 @@ pub struct Layout<'a> {
     tile: TilemapTileSize,
     kind: TilemapType,
     anchor: TilemapAnchor,
+    shift: Vec2,
     transform: GlobalTransform,
     lift: f32,
     grid: Option<&'a Grid>,
 }
 
 impl Layout<'_> {
+    /// Moves a board's cells within its own space, where its `Transform` is the game's to set.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn shifted_by(shift: Vec2) -> impl Component {
+        Shift(shift)
+    }
+
     /// A tile's centre, raised by the board's [`Lift`].
     pub fn center(&self, tile: TilePos) -> Vec2 {
         self.foot(tile) + Vec2::Y * self.lift * f32::from(self.height(tile))
@@ -85,6 +98,7 @@ impl Layout<'_> {
         // `center_in_world` overflows on coordinates that no map has.
         let tile = TilePos::from(UVec2::from(tile).min(UVec2::splat(1 << 24)));
         tile.center_in_world(&self.size, &self.cell, &self.tile, &self.kind, &self.anchor)
+            + self.shift
     }
 
     fn height(&self, tile: TilePos) -> i8 {
@@ -132,7 +146,7 @@ impl Layout<'_> {
         let near = cells_away.abs().cmple(Vec2::splat(2.0 * (self.size.x + self.size.y) as f32));
         near.all().then(|| {
             TilePos::from_world_pos(
-                &point,
+                &(point - self.shift),
                 &self.size,
                 &self.cell,
                 &self.tile,

@@ -1,6 +1,6 @@
 //! What a tile can say about itself. Each component is immutable: insert a new one to change it.
 
-use bevy::prelude::*;
+use bevy::{ecs::intern::Interner, prelude::*};
 
 use super::Sides;
 #[cfg(doc)]
@@ -35,6 +35,14 @@ pub struct Terrain {
 #[reflect(opaque, Clone, Debug, PartialEq, Hash)]
 pub(super) struct TerrainKind(pub &'static str);
 
+impl TerrainKind {
+    /// The kind for a name that was read from a file. Each distinct name is stored once, for good.
+    pub(crate) fn intern(name: &str) -> Self {
+        static NAMES: Interner<str> = Interner::new();
+        Self(NAMES.intern(name).0)
+    }
+}
+
 impl Terrain {
     /// A tile that no unit enters, unless its [`MovementClass`] says so.
     pub const IMPASSABLE: Self = Self { cost: None, kind: None };
@@ -59,6 +67,11 @@ impl Terrain {
     #[must_use]
     pub const fn named(self, kind: &'static str) -> Self {
         Self { kind: Some(TerrainKind(kind)), ..self }
+    }
+
+    /// Like [`Self::named`], for a name that was read from a file.
+    pub(crate) fn named_at_run_time(self, kind: &str) -> Self {
+        Self { kind: Some(TerrainKind::intern(kind)), ..self }
     }
 
     /// The cost of a straight step onto the tile for a unit with no class, unless it is impassable.

@@ -113,6 +113,7 @@ impl Source<'_, '_> {
             &map.empty_spot(),
             layers,
         );
+        let mut cells = Vec::new();
         for tile in &self.tiles {
             let Some((layer, cell)) = locate(&grid, &tile) else {
                 continue;
@@ -126,7 +127,14 @@ impl Source<'_, '_> {
                 layer.remove(cell, keeper);
                 layer.add(cell, keeper);
             }
-            if let Some(spot) = self.spot(&grid, cell) {
+            cells.push(cell);
+        }
+        // A cell is read once, however many layers it has.
+        let mut is_read = vec![false; grid.topology.cell_count()];
+        for cell in cells {
+            if !std::mem::replace(&mut is_read[cell.index()], true)
+                && let Some(spot) = self.spot(&grid, cell)
+            {
                 grid.set_spot(cell, &spot);
             }
         }

@@ -1,0 +1,126 @@
+//! Makes one board of the tilemaps that `bevy_ecs_tiled` spawns.
+
+mod layers;
+mod objects;
+mod terrain;
+
+use bevy::{asset::AssetTrackingSystems, prelude::*};
+use bevy_ecs_tiled::prelude::*;
+
+use super::Draft;
+use crate::{
+    formats::loading::{Awaiting, Files, name_of, stop_waiting},
+    prelude::*,
+};
+use layers::SpawnedLayers;
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(stop_waiting::<TiledBoard>)
+        .add_observer(respawn)
+        .add_observer(unmake_board)
+        .add_observer(make_board)
+        .add_systems(
+            PreUpdate,
+            // The loader despawns a map that fails.
+            report_failures
+                .after(AssetTrackingSystems)
+                .before(TiledPreUpdateSystems::ProcessLoadedMaps),
+        );
+}
+
+/// Beside a `TiledMap`: makes that entity a [`Board`] of all the map's tile layers.
+///
+/// A tile's class is its [`TerrainName`], and its `cost` property is its cost. A tile with neither
+/// costs 1 on the lowest layer and changes nothing on the others.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_ecs_tiled::prelude::*;
+/// # use bevy_tactical_movement::prelude::*;
+/// fn setup(mut commands: Commands, assets: Res<AssetServer>) {
+///     let board = TiledBoard::default().with_units("Units");
+///     commands.spawn((TiledMap(assets.load("island.tmx")), board));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+#[require(Board, Awaiting<TiledBoard>)]
+#[must_use]
+pub struct TiledBoard {
+    cost_property: Option<String>,
+    unit_layer: Option<String>,
+}
+
+impl TiledBoard {
+    /// Reads costs from this property, and not from `cost`. It can be a member of a class property.
+    pub fn with_cost_property(self, name: impl Into<String>) -> Self {
+        Self { cost_property: Some(name.into()), ..self }
+    }
+
+    /// Hides the object layers of this name, and makes a unit of each object: see [`UnitPlaced`].
+    pub fn with_units(self, layer: impl Into<String>) -> Self {
+        Self { unit_layer: Some(layer.into()), ..self }
+    }
+}
+
+fn report_failures(
+    maps: Query<(Entity, Option<&TiledMap>), With<TiledBoard>>,
+    files: Files<TiledBoard, TiledMapAsset>,
+    mut commands: Commands,
+) {
+    for (board, map) in &maps {
+        files.check(board, map.map_or(&default(), |map| &map.0), &mut commands);
+    }
+}
+
+/// The map may have been spawned already, with other settings or none.
+fn respawn(
+    board: On<Insert, (TiledBoard, TiledMap)>,
+    maps: Query<(), (With<TiledBoard>, With<TiledMap>)>,
+    mut commands: Commands,
+) {
+    if maps.contains(board.entity) {
+        commands.entity(board.entity).try_insert(RespawnTiledMap);
+    }
+}
+
+/// With no size, the board is not read afresh for each layer that goes.
+fn unmake_board(
+    map: On<Add, RespawnTiledMap>,
+    boards: Query<(), With<TiledBoard>>,
+    mut commands: Commands,
+) {
+    if boards.contains(map.entity) {
+        let wait = Awaiting::<TiledBoard>::default();
+        commands.entity(map.entity).try_insert(wait).try_remove::<TilemapSize>();
+    }
+}
+
+fn make_board(
+    created: On<TiledEvent<MapCreated>>,
+    maps: Query<(&TiledBoard, &TiledMap, &TiledMapStorage, &TilemapAnchor)>,
+    assets: Res<Assets<TiledMapAsset>>,
+    mut layers: SpawnedLayers,
+    mut commands: Commands,
+) {
+    let board = created.origin;
+    let Ok((settings, TiledMap(file), storage, anchor)) = maps.get(board) else { return };
+    // The event goes on to each of the map's ancestors.
+    let Some(asset) = assets.get(file).filter(|_| created.entity == board) else { return };
+    let mut draft = Draft { board, file: name_of(file), commands: &mut commands };
+
+    // The size comes last, so that the board reads its tiles once.
+    draft.commands.entity(board).try_remove::<TilemapSize>();
+    let shape = layers.join(&mut draft, asset, *anchor);
+    terrain::paint(&mut draft, &asset.map, storage, settings.cost_property.as_deref());
+    draft.commands.entity(board).try_insert(shape).try_remove::<Awaiting<TiledBoard>>();
+
+    if let Some(name) = &settings.unit_layer {
+        layers.hide_objects(&mut draft, name);
+        match objects::recruits(asset, name) {
+            Some(recruits) => draft.place(draft.file.clone(), recruits),
+            None => draft.report(FileFault::UnknownLayer(name.clone())),
+        }
+    }
+}

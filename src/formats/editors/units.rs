@@ -1,0 +1,76 @@
+//! Turns an editor's objects into units, once.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+
+use super::Draft;
+use crate::prelude::*;
+
+/// An object of a map's unit layer has become a unit. Observe this to dress it.
+///
+/// `T` is the loader's own record, with the name, class and properties: `tiled::ObjectData` or LDtk's
+/// `EntityInstance`. The unit is a new entity, which outlives the map's tilemaps. It has a `Name`,
+/// [`UnitOf`], [`OnTile`], and a `Transform` whose z is 1 above the map's.
+///
+/// Each map or level places its units once, however often it is reloaded or respawned.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct UnitPlaced<T: Send + Sync + 'static> {
+    /// The unit.
+    pub entity: Entity,
+    /// What was placed in the editor.
+    pub object: T,
+}
+
+/// On an editor's map: the units of whatever it spawns meanwhile count as placed already, as when
+/// they come from a save.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct SkipPlacing;
+
+/// On a board: the maps or levels whose units have been placed.
+#[derive(Component, Default)]
+struct Placed(HashSet<String>);
+
+pub struct Recruit<T> {
+    pub name: String,
+    /// On the board, or off it.
+    pub tile: IVec2,
+    pub object: T,
+}
+
+impl Draft<'_, '_, '_> {
+    /// Places the units of the map or level called `source`, after the board has its tiles.
+    pub fn place<T: Send + Sync + 'static>(&mut self, source: String, recruits: Vec<Recruit<T>>) {
+        let (board, file) = (self.board, self.file.clone());
+        self.commands.queue(move |world: &mut World| {
+            let Ok(mut map) = world.get_entity_mut(board) else { return };
+            let is_new = map.entry::<Placed>().or_default().get_mut().0.insert(source);
+            if is_new && !map.contains::<SkipPlacing>() {
+                // This fails only once the app's systems are gone.
+                world.run_system_cached_with(spawn_units, (board, file, recruits)).ok();
+            }
+        });
+    }
+}
+
+fn spawn_units<T: Send + Sync + 'static>(
+    In((board, file, recruits)): In<(Entity, String, Vec<Recruit<T>>)>,
+    geometry: BoardGeometry,
+    transforms: TransformHelper,
+    mut commands: Commands,
+) {
+    let z = transforms.compute_global_transform(board).unwrap_or_default().translation().z + 1.0;
+    for Recruit { name, tile, object } in recruits {
+        let tile = UVec2::try_from(tile).ok().map(TilePos::from);
+        match tile.filter(|&tile| geometry.tile_entity(Place::new(board, tile)).is_some()) {
+            Some(tile) => {
+                let transform = Transform::from_xyz(0.0, 0.0, z);
+                let unit =
+                    commands.spawn((Name::new(name), UnitOf(board), OnTile(tile), transform));
+                let entity = unit.id();
+                commands.trigger(UnitPlaced { entity, object });
+            }
+            None => FileError::report(&mut commands, board, &file, FileFault::OffTheMap(name)),
+        }
+    }
+}

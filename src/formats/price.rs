@@ -1,0 +1,34 @@
+//! Costs and names as files spell them.
+
+use serde::Deserialize;
+
+use super::FileFault;
+use crate::board::Terrain;
+
+/// A cost that has yet to be checked.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number or \"impassable\"")]
+pub enum Price {
+    Number(f64),
+    Word(String),
+}
+
+impl Price {
+    /// Unnamed terrain of this price. A fault says what it is the price `of`.
+    pub fn terrain(&self, of: &str) -> Result<Terrain, FileFault> {
+        let points = match self {
+            Self::Number(points) => *points,
+            Self::Word(word) if fold(word) == "impassable" => return Ok(Terrain::IMPASSABLE),
+            Self::Word(word) => word
+                .trim()
+                .parse()
+                .map_err(|_| FileFault::UnknownCost { of: of.into(), word: word.clone() })?,
+        };
+        Terrain::fractional(points).map_err(|error| FileFault::BadCost { of: of.into(), error })
+    }
+}
+
+/// Two names are the same if they differ only in letter case and the blanks around them.
+pub fn fold(name: &str) -> String {
+    name.trim().to_lowercase()
+}
