@@ -13,10 +13,10 @@ use crate::{
 struct ToMove(Vec<Entity>);
 
 pub fn plugin(app: &mut App) {
-    let all_at_rest = not(any_match_filter::<(With<Order>, Without<AwaitingTurn>)>);
+    let is_busy = any_match_filter::<Or<(With<Loading>, (With<Order>, Without<AwaitingTurn>))>>;
     app.init_resource::<ToMove>()
         .add_systems(OnEnter(Turn::Enemy), muster)
-        .add_systems(Update, move_next.run_if(in_state(Turn::Enemy).and_then(all_at_rest)));
+        .add_systems(Update, move_next.run_if(in_state(Turn::Enemy).and_then(not(is_busy))));
 }
 
 /// The ambusher lies still until it is found.

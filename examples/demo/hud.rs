@@ -19,7 +19,8 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<News>()
         .add_systems(Startup, spawn)
         .add_systems(Update, (scale_to_window, show_status, dim_undo))
-        .add_observer(report_ending);
+        .add_observer(report_ending)
+        .add_observer(report_typo);
 }
 
 #[derive(Component)]
@@ -28,7 +29,7 @@ struct Status;
 #[derive(Component)]
 struct UndoButton;
 
-/// What went wrong with the last order, and when.
+/// What last went wrong, and when.
 #[derive(Resource, Default)]
 struct News(Option<(String, f32)>);
 
@@ -143,4 +144,8 @@ fn report_ending(
     if matches!(ended.outcome, MoveOutcome::Ambushed(_) | MoveOutcome::Blocked(_)) {
         news.0 = Some((format!("{name}: {}!", ended.outcome), time.elapsed_secs()));
     }
+}
+
+fn report_typo(error: On<FileError>, time: Res<Time>, mut news: ResMut<News>) {
+    news.0 = Some((error.to_string(), time.elapsed_secs()));
 }

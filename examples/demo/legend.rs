@@ -4,9 +4,15 @@ use bevy::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
 use crate::{
-    battlefield::{DOOR_COST, GROUNDS, TILE, VARIANTS},
+    battlefield::{DOOR_COST, TILE},
     hud::{FAINT, INK, label},
 };
+
+/// In the order of the rows of `terrain.png`.
+const GROUNDS: [&str; 10] =
+    ["Grass", "Road", "Forest", "Hills", "Swamp", "Water", "Wall", "Bridge", "Floor", "Mountain"];
+/// Each row has this many pictures.
+const VARIANTS: u32 = 16;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, show_costs);
@@ -16,7 +22,7 @@ pub fn plugin(app: &mut App) {
 struct Title;
 
 #[derive(Component)]
-struct CostOf(Terrain);
+struct CostOf(&'static str);
 
 pub fn spawn(panel: &mut ChildSpawnerCommands, assets: &AssetServer) {
     let atlas = |file, columns, rows, index| {
@@ -30,11 +36,11 @@ pub fn spawn(panel: &mut ChildSpawnerCommands, assets: &AssetServer) {
         ImageNode::from_atlas_image(assets.load(file), TextureAtlas { layout, index })
     };
     panel.spawn((Title, label("", 20.0, INK)));
-    for (index, ground) in GROUNDS.iter().enumerate() {
+    for (index, ground) in GROUNDS.into_iter().enumerate() {
         let picture =
             atlas("terrain.png", VARIANTS, GROUNDS.len() as u32, index * VARIANTS as usize + 10);
-        let cost = (CostOf(ground.terrain), label("", 18.0, INK));
-        panel.spawn(row(picture, ground.terrain.kind().unwrap_or_default(), cost));
+        let cost = (CostOf(ground), label("", 18.0, INK));
+        panel.spawn(row(picture, ground, cost));
     }
     panel.spawn(row(
         atlas("door.png", 2, 1, 0),
@@ -55,16 +61,19 @@ fn row(picture: ImageNode, name: &'static str, cost: impl Bundle) -> impl Bundle
 }
 
 fn show_costs(
-    selected: Option<Single<(&Name, &MovementClass), With<Selected>>>,
+    selected: Option<Single<&ClassName, With<Selected>>>,
+    (file, files): (Single<&BoardRules>, Res<Assets<MovementRules>>),
     mut title: Single<&mut Text, With<Title>>,
     mut costs: Query<(&CostOf, &mut Text, &mut TextColor), Without<Title>>,
 ) {
-    let (name, class) =
-        selected.map_or(("Soldier".into(), default()), |unit| (unit.0.to_string(), unit.1.clone()));
+    let Some(rules) = files.get(&file.0) else {
+        return;
+    };
+    let name = selected.map_or("Soldier", |class| &class.into_inner().0);
     title.set_if_neq(Text(format!("{name}'s costs")));
-    for (CostOf(terrain), mut text, mut color) in &mut costs {
-        let (cost, ink) =
-            class.cost(*terrain).map_or(("no".into(), FAINT), |cost| (cost.to_string(), INK));
+    for (CostOf(ground), mut text, mut color) in &mut costs {
+        let cost = rules.class(name).and_then(|class| class.cost(rules.terrain(ground)?));
+        let (cost, ink) = cost.map_or(("no".into(), FAINT), |cost| (cost.to_string(), INK));
         text.set_if_neq(Text(cost));
         color.set_if_neq(TextColor(ink));
     }

@@ -8,7 +8,6 @@ mod troops;
 mod turns;
 
 use bevy::{camera::ScalingMode, prelude::*};
-use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
 /// The window that the demo is laid out for. It scales to any other.
@@ -23,7 +22,6 @@ fn main() {
             DefaultPlugins
                 .set(ImagePlugin::default_nearest())
                 .set(WindowPlugin { primary_window: Some(window), ..default() }),
-            TilemapPlugin,
             TacticalMovementPlugins::default(),
             battlefield::plugin,
             troops::plugin,

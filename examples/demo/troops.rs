@@ -13,8 +13,9 @@ pub const BLUE: Side = Side(0);
 pub const RED: Side = Side(1);
 
 /// In the order of the rows of `units.png`, for each side.
-#[derive(Clone, Copy)]
-enum Kind {
+#[derive(Component, Clone, Copy, Reflect)]
+#[reflect(Component)]
+pub enum Kind {
     Soldier,
     Rider,
     Eagle,
@@ -23,72 +24,26 @@ enum Kind {
 
 impl Kind {
     fn rules(self) -> impl Bundle {
-        let on_foot = MovementClass::default();
-        let (name, points, class, weapon) = match self {
-            Self::Soldier => ("Soldier", 4, on_foot, Weapon::MELEE),
-            Self::Rider => (
-                "Rider",
-                6,
-                on_foot.with("Forest", 3).without("Swamp").without("Mountain"),
-                Weapon::MELEE,
-            ),
-            Self::Eagle => {
-                let sky =
-                    ["Grass", "Road", "Forest", "Hills", "Swamp", "Water", "Bridge", "Mountain"];
-                (
-                    "Eagle",
-                    5,
-                    sky.into_iter()
-                        .fold(MovementClass::nowhere(), |class, kind| class.with(kind, 1)),
-                    Weapon::MELEE,
-                )
-            }
-            Self::Boat => (
-                "Boat",
-                5,
-                MovementClass::nowhere().with("Water", 1).with("Bridge", 1),
-                Weapon { min: 2, max: 2 },
-            ),
+        let (name, points, weapon) = match self {
+            Self::Soldier => ("Soldier", 4, Weapon::MELEE),
+            Self::Rider => ("Rider", 6, Weapon::MELEE),
+            Self::Eagle => ("Eagle", 5, Weapon::MELEE),
+            Self::Boat => ("Boat", 5, Weapon { min: 2, max: 2 }),
         };
-        (Name::new(name), MovementPoints::new(points), class, weapon, PassesAllies)
+        (Name::new(name), ClassName::new(name), MovementPoints::new(points), weapon, PassesAllies)
     }
 }
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(PlayerSide(BLUE))
+        .add_observer(dress)
         .add_systems(Update, (animate, hide_the_unseen, show_points));
 }
 
-pub fn spawn(In(map): In<Entity>, mut commands: Commands, assets: Res<AssetServer>) {
-    let layout =
-        assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), ROW as u32, 8, None, None));
+pub fn spawn(In(map): In<Entity>, mut commands: Commands) {
     let mut spawn = |side: Side, kind: Kind, x, y| {
-        let atlas = TextureAtlas {
-            layout: layout.clone(),
-            index: (usize::from(side.0) * 4 + kind as usize) * ROW,
-        };
-        let looks = (
-            Sprite::from_atlas_image(assets.load("units.png"), atlas),
-            Transform::from_xyz(0.0, 0.0, 1.0),
-            TileOffset(vec2(0.0, 2.0)),
-            children![(
-                Text2d::default(),
-                TextFont::from_font_size(15.0),
-                TextBackgroundColor(Color::srgb_u8(24, 20, 37)),
-                Transform::from_xyz(5.0, -7.0, 0.1).with_scale(Vec3::splat(1.0 / ZOOM)),
-            )],
-        );
-        commands
-            .spawn((
-                looks,
-                UnitOf(map),
-                OnTile::new(x, y),
-                side,
-                kind.rules(),
-                Speed(5.0),
-                Selectable,
-            ))
-            .id()
+        let place = (UnitOf(map), OnTile::new(x, y));
+        commands.spawn((place, side, kind, kind.rules(), Speed(5.0), Selectable)).id()
     };
     spawn(BLUE, Kind::Soldier, 5, 7);
     spawn(BLUE, Kind::Rider, 3, 7);
@@ -99,6 +54,22 @@ pub fn spawn(In(map): In<Entity>, mut commands: Commands, assets: Res<AssetServe
     spawn(RED, Kind::Eagle, 15, 11);
     let ambusher = spawn(RED, Kind::Soldier, 16, 6);
     commands.entity(ambusher).insert((Hidden::default(), Ambush(Adjacency::Edges)));
+}
+
+/// Gives a unit its looks, and nothing that the rules read. `animate` picks its picture.
+fn dress(unit: On<Add, Kind>, mut commands: Commands, assets: Res<AssetServer>) {
+    let layout = TextureAtlasLayout::from_grid(UVec2::splat(TILE), ROW as u32, 8, None, None);
+    commands.entity(unit.entity).insert((
+        Sprite::from_atlas_image(assets.load("units.png"), assets.add(layout).into()),
+        Transform::from_xyz(0.0, 0.0, 1.0),
+        TileOffset(vec2(0.0, 2.0)),
+        children![(
+            Text2d::default(),
+            TextFont::from_font_size(15.0),
+            TextBackgroundColor(Color::srgb_u8(24, 20, 37)),
+            Transform::from_xyz(5.0, -7.0, 0.1).with_scale(Vec3::splat(1.0 / ZOOM)),
+        )],
+    ));
 }
 
 fn hide_the_unseen(paths: Pathfinder, mut units: Query<(Entity, &mut Visibility), With<Hidden>>) {
@@ -122,8 +93,8 @@ fn show_points(
     }
 }
 
-fn animate(mut units: Query<(&mut Sprite, &Facing, Option<&Step>)>) {
-    for (mut sprite, facing, step) in &mut units {
+fn animate(mut units: Query<(&mut Sprite, &Kind, &Side, &Facing, Option<&Step>)>) {
+    for (mut sprite, &kind, side, facing, step) in &mut units {
         let way = match CompassQuadrant::from(facing.0) {
             CompassQuadrant::South => 0,
             CompassQuadrant::East => 1,
@@ -133,7 +104,7 @@ fn animate(mut units: Query<(&mut Sprite, &Facing, Option<&Step>)>) {
         // One cycle to a tile, so feet keep time with the ground.
         let frame = step.map_or(0, |step| (step.fraction() * FRAMES as f32) as usize % FRAMES);
         if let Some(atlas) = &mut sprite.texture_atlas {
-            atlas.index = atlas.index / ROW * ROW + way * FRAMES + frame;
+            atlas.index = (usize::from(side.0) * 4 + kind as usize) * ROW + way * FRAMES + frame;
         }
     }
 }
