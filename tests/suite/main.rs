@@ -5,6 +5,8 @@ mod boards;
 mod brute_force;
 mod determinism;
 mod exactness;
+#[cfg(all(feature = "tiled", feature = "ldtk", feature = "picking"))]
+mod formats;
 mod game;
 mod glide;
 mod mixed_rules;
