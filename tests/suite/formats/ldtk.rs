@@ -111,6 +111,15 @@ fn a_unit_walks_on_through_a_hot_reload() {
 }
 
 #[test]
+fn a_project_that_failed_becomes_a_board_once_it_is_mended() {
+    let mut studio = rooms("{", &["west"], LdtkBoard::default().with_units("Units"));
+    assert_eq!(studio.errors().len(), 1);
+    studio.edit("rooms.ldtk", ROOMS);
+    studio.wait_for(|studio| studio.price([1, 2], [1, 3]) == Some(2.0));
+    assert_eq!(studio.units(), [("Rider", [0, 2])]);
+}
+
+#[test]
 fn each_fault_of_a_project_is_named() {
     use FileFault::*;
     let faults = |from: &str, to: &str, settings| {

@@ -75,9 +75,14 @@ impl LdtkBoard {
     }
 }
 
-/// On a board: the parent of each level's tiles, by the level's iid.
+/// On a board: the tiles that it has.
 #[derive(Component, Default)]
-struct LevelTiles(HashMap<String, Entity>);
+struct LevelTiles {
+    /// The parent of each level's tiles, by the level's iid.
+    parents: HashMap<String, Entity>,
+    /// They are to be made anew, as soon as the project is ready.
+    are_stale: bool,
+}
 
 #[derive(SystemParam)]
 struct Levels<'w> {
@@ -111,16 +116,18 @@ fn make_boards(
 ) {
     for (board, settings, mut tiles, file, selected, waits, respawn) in &mut boards {
         let is_replaced = file.as_ref().is_some_and(Ref::is_changed);
-        let is_stale = waits || is_replaced || respawn.is_some_and(|respawn| respawn.is_changed());
+        tiles.are_stale |=
+            waits || is_replaced || respawn.is_some_and(|respawn| respawn.is_changed());
         let file = file.map(|file| file.handle.clone()).unwrap_or_default();
         let project = match files.check(board, &file, &mut commands) {
             Progress::Ready(project) => project,
-            Progress::Pending if is_stale => {
+            Progress::Pending if tiles.are_stale => {
                 commands.entity(board).try_insert(Awaiting::<LdtkBoard>::default());
                 continue;
             }
             _ => continue,
         };
+        let is_stale = std::mem::take(&mut tiles.are_stale);
         if !is_stale && !selected.as_ref().is_some_and(Ref::is_changed) {
             continue;
         }
@@ -134,12 +141,15 @@ fn make_boards(
 
         // A level that stays keeps its tiles, with whatever the game has done to them.
         let stays = |iid: &String| !is_stale && sites.iter().any(|site| site.level.iid == *iid);
-        for (_, parent) in tiles.0.extract_if(|iid, _| !stays(iid)) {
+        for (_, parent) in tiles.parents.extract_if(|iid, _| !stays(iid)) {
             draft.commands.entity(parent).try_despawn();
         }
         draft.commands.entity(board).try_insert(shape);
         for site in &sites {
-            tiles.0.entry(site.level.iid.clone()).or_insert_with(|| site.spawn(&mut draft, &chart));
+            tiles
+                .parents
+                .entry(site.level.iid.clone())
+                .or_insert_with(|| site.spawn(&mut draft, &chart));
         }
         commands.entity(board).try_remove::<Awaiting<LdtkBoard>>();
     }
