@@ -48,7 +48,7 @@ fn end_wait(mut world: DeferredWorld, context: HookContext) {
     });
 }
 
-/// The latest failure that was reported. A broken hot reload is a new one.
+/// The failure that was reported, until the file is mended.
 #[derive(Component)]
 struct Reported<C: Component>(Arc<AssetLoadError>, PhantomData<C>);
 
@@ -79,14 +79,25 @@ impl<C: Component, A: Asset> Files<'_, '_, C, A> {
         let state = server.and_then(|server| server.get_recursive_dependency_load_state(file));
         let fault = match (state, self.assets.as_ref().and_then(|assets| assets.get(file))) {
             (Some(RecursiveDependencyLoadState::Failed(error)), _) => {
-                if !waits && reported.is_some_and(|reported| Arc::ptr_eq(&reported.0, &error)) {
+                let earlier = reported.filter(|_| !waits).map(|reported| &reported.0);
+                if earlier.is_some_and(|earlier| Arc::ptr_eq(earlier, &error)) {
                     return Progress::Failed;
                 }
                 commands.entity(board).try_insert(Reported::<C>(error.clone(), PhantomData));
-                fault_in(&error)
+                // Bevy tries a broken hot reload twice.
+                let fault = fault_in(&error);
+                if earlier.is_some_and(|earlier| fault_in(earlier) == fault) {
+                    return Progress::Failed;
+                }
+                fault
             }
             (Some(state), _) if !state.is_loaded() => return Progress::Pending,
-            (_, Some(asset)) => return Progress::Ready(asset),
+            (_, Some(asset)) => {
+                if reported.is_some() {
+                    commands.entity(board).try_remove::<Reported<C>>();
+                }
+                return Progress::Ready(asset);
+            }
             (_, None) if waits => FileFault::Unreadable("there is no such asset".into()),
             (_, None) => return Progress::Failed,
         };
