@@ -6,6 +6,8 @@ mod brute_force;
 mod crowds;
 mod determinism;
 mod exactness;
+#[cfg(all(feature = "tiled", feature = "ldtk", feature = "picking"))]
+mod formats;
 mod game;
 mod glide;
 mod mixed_rules;
