@@ -6,6 +6,7 @@ pub mod interaction;
 pub mod movement;
 pub mod pathfinder;
 pub mod rules;
+pub mod save;
 mod search;
 pub mod unit;
 
@@ -31,6 +32,9 @@ mod manual {}
 
 /// Everything that a game uses.
 pub mod prelude {
+    #[cfg(feature = "serialize")]
+    #[doc(no_inline)]
+    pub use crate::save::*;
     #[doc(no_inline)]
     pub use crate::{
         Cost, CostError, MovementPlugin, MovementSystems, TacticalMovementPlugins, board::*,
@@ -101,6 +105,7 @@ impl Plugin for MovementPlugin {
         app.init_resource::<rules::CustomRules>();
         board::plugin(app, self.schedule);
         unit::plugin(app);
+        save::plugin(app);
         movement::plugin(app, self.schedule);
         formats::plugin(app);
     }

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 cargo build --example demo
 source tests/display.sh window
 cp -r assets "$out"
-BEVY_ASSET_ROOT=$out "$target/debug/examples/demo" >"$out/game.log" 2>&1 &
+TMPDIR=$out BEVY_ASSET_ROOT=$out "$target/debug/examples/demo" >"$out/game.log" 2>&1 &
 
 # Tiles are 48 pixels wide, and 0,0 is the bottom left of the map.
 x_of() { echo $((40 + 48 * $1)); }
@@ -17,7 +17,7 @@ shows() { has_colour "$(x_of "$1")" "$(y_of "$2")" "$3"; }
 blue=4A8CF0 arrow=FFDD57 cross=F05032
 
 press() { click_at 1160 "$1"; }
-danger_button=566 undo_button=624 end_turn_button=682
+saves_row=536 danger_button=586 undo_button=636 end_turn_button=686
 
 wait_for "the rider to be drawn" shows 3 7 $blue
 click 3 7
@@ -28,8 +28,15 @@ import -window root "$out/no-route.png"
 click 11 6
 wait_for "the rider to cross the bridge" logged 1 "Rider of side 0 at 11,6: arrived"
 wait_for "the rider to be drawn there" shows 11 6 $blue
+click_at 1110 $saves_row
+wait_for "the game to be saved" logged 1 Saved
 press $undo_button
 wait_for "the rider to be back" shows 3 7 $blue
+click_at 1210 $saves_row
+wait_for "the saved rider to be over the bridge again" shows 11 6 $blue
+import -window root "$out/loaded.png"
+press $undo_button
+wait_for "its saved move to be taken back" shows 3 7 $blue
 
 hover 18 10
 wait_for "the arrow over the bridge" shows 10 6 $arrow
@@ -51,4 +58,4 @@ click 5 7
 hover 5 8
 wait_for "the grass to be closed" shows 5 8 $cross
 check_log Forrest
-echo "window test: played a turn; screenshots are in $out"
+echo "window test: played a turn with a save; screenshots are in $out"

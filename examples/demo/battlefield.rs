@@ -12,7 +12,7 @@ const OUTSIDE: TilePos = TilePos::new(18, 8);
 const INSIDE: TilePos = TilePos::new(18, 9);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(TiledPlugin::default()).add_systems(Update, show_door);
+    app.add_plugins(TiledPlugin::default()).add_observer(dress_door).add_systems(Update, show_door);
 }
 
 pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
@@ -25,13 +25,15 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
         ))
         .id();
 
-    let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
-    commands.spawn((
-        Edge::on(map, OUTSIDE, INSIDE),
-        Crossing::ClosedDoor(DOOR_COST),
-        Sprite::from_atlas_image(assets.load("door.png"), layout.into()),
-    ));
+    commands.spawn((Edge::on(map, OUTSIDE, INSIDE), Crossing::ClosedDoor(DOOR_COST)));
     map
+}
+
+fn dress_door(door: On<Add, Edge>, mut commands: Commands, assets: Res<AssetServer>) {
+    let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
+    commands
+        .entity(door.entity)
+        .insert(Sprite::from_atlas_image(assets.load("door.png"), layout.into()));
 }
 
 /// A unit opens the door by walking through it, and an undo shuts it again.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
 use crate::{
-    WINDOW, legend,
+    WINDOW, legend, saves,
     troops::BLUE,
     turns::{self, Turn},
 };
@@ -29,9 +29,9 @@ struct Status;
 #[derive(Component)]
 struct UndoButton;
 
-/// What last went wrong, and when.
+/// What last happened, and when.
 #[derive(Resource, Default)]
-struct News(Option<(String, f32)>);
+pub struct News(pub Option<(String, f32)>);
 
 pub fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
     (Text::new(text), TextFont::from_font_size(size), TextColor(color))
@@ -39,7 +39,9 @@ pub fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
 
 fn button(text: &'static str, color: Color) -> impl Bundle {
     let node = Node {
-        height: px(48),
+        height: px(40),
+        flex_basis: px(0),
+        flex_grow: 1.0,
         justify_content: JustifyContent::Center,
         align_items: AlignItems::Center,
         border_radius: BorderRadius::all(px(6)),
@@ -72,9 +74,20 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((panel, BackgroundColor(Color::srgb_u8(38, 34, 56)))).with_children(|panel| {
         legend::spawn(panel, &assets);
         panel.spawn(Node { flex_grow: 1.0, ..default() });
-        panel.spawn(button("Danger zone", BUTTON)).observe(toggle_danger);
-        panel.spawn((button("Undo", BUTTON), UndoButton)).observe(turns::undo);
-        panel.spawn(button("End turn", Color::srgb(0.17, 0.36, 0.72))).observe(turns::end_turn);
+        let row = || Node { column_gap: px(10), ..default() };
+        panel.spawn(row()).with_children(|row| {
+            row.spawn(button("Save", BUTTON)).observe(saves::save);
+            row.spawn(button("Load", BUTTON)).observe(saves::load);
+        });
+        panel.spawn(row()).with_children(|row| {
+            row.spawn(button("Danger zone", BUTTON)).observe(toggle_danger);
+        });
+        panel.spawn(row()).with_children(|row| {
+            row.spawn((button("Undo", BUTTON), UndoButton)).observe(turns::undo);
+        });
+        panel.spawn(row()).with_children(|row| {
+            row.spawn(button("End turn", Color::srgb(0.17, 0.36, 0.72))).observe(turns::end_turn);
+        });
     });
 }
 

@@ -4,6 +4,7 @@ mod battlefield;
 mod enemy;
 mod hud;
 mod legend;
+mod saves;
 mod troops;
 mod turns;
 

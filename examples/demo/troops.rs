@@ -15,6 +15,7 @@ pub const RED: Side = Side(1);
 /// In the order of the rows of `units.png`, for each side.
 #[derive(Component, Clone, Copy, Reflect)]
 #[reflect(Component)]
+#[type_path = "demo"]
 pub enum Kind {
     Soldier,
     Rider,

@@ -3,12 +3,15 @@
 use bevy::prelude::*;
 
 /// Marked as changed by anything that can change a query's answer.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Reflect)]
+#[reflect(Resource)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Changes(Revision);
 
 /// Moves on with each edit that can close a step or change its price, which a walk's own progress
 /// does not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Revision(u64);
 
 impl Changes {

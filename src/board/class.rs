@@ -1,6 +1,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Terrain;
 use crate::search::Cost;
@@ -20,17 +21,31 @@ use crate::search::Cost;
 /// assert_eq!(horse.cost(FOREST), Some(Cost::new(3)));
 /// assert_eq!((horse.cost(SEA), boat.cost(SEA)), (None, Some(Cost::new(1))));
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize)]
 #[component(immutable)]
-#[reflect(opaque, Component, Clone, Debug, Default, PartialEq)]
+#[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Class", into = "Class")]
 #[must_use]
+#[type_path = "bevy_tactical_movement"]
 pub struct MovementClass(Arc<Class>);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Class {
     costs: BTreeMap<String, Option<Cost>>,
     bans_unlisted: bool,
     ignores_roads: bool,
+}
+
+impl From<Class> for MovementClass {
+    fn from(class: Class) -> Self {
+        Self(Arc::new(class))
+    }
+}
+
+impl From<MovementClass> for Class {
+    fn from(class: MovementClass) -> Self {
+        Arc::unwrap_or_clone(class.0)
+    }
 }
 
 impl MovementClass {

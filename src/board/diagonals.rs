@@ -7,9 +7,11 @@ use crate::search::{Cell, Cost, Hop};
 ///
 /// By default a diagonal costs √2 times the tile entered, and never cuts a corner.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Diagonals {
     /// What a diagonal costs.
     pub cost: DiagonalCost,
@@ -19,6 +21,8 @@ pub struct Diagonals {
 
 /// What a diagonal step multiplies the tile's cost by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum DiagonalCost {
     /// 1, like a king in chess.
     One,
@@ -31,6 +35,8 @@ pub enum DiagonalCost {
 
 /// What a diagonal step needs of the two tiles that it passes between. Units on them never matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum CornerCutting {
     /// Both must be passable.
     #[default]

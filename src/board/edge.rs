@@ -27,12 +27,16 @@ pub fn plugin(app: &mut App) {
 /// # }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Edge {
     /// The first tile: the top of a ledge, or the entrance of a one-way portal.
+    #[entities]
     pub from: Place,
     /// The second tile.
+    #[entities]
     pub to: Place,
 }
 
@@ -45,8 +49,10 @@ impl Edge {
 
 /// What an [`Edge`] is. Whatever stops a straight step also stops a diagonal that touches its end.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub enum Crossing {
     /// Crossed in neither direction.
     Wall,

@@ -10,8 +10,10 @@ use crate::search::Cost;
 /// The board's size decides: a layer's tiles beyond it are ignored, and a smaller layer covers
 /// part of it. The board need have no tiles of its own.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[relationship(relationship_target = Layers)]
+#[type_path = "bevy_tactical_movement"]
 pub struct LayerOf(pub Entity);
 
 /// A board's layers, lowest first.
@@ -19,20 +21,25 @@ pub struct LayerOf(pub Entity);
 #[reflect(Component)]
 #[relationship_target(relationship = LayerOf)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Layers(Vec<Entity>);
 
 /// On a layer: where its tile 0,0 lies on the board.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct LayerOffset(pub IVec2);
 
 /// On a layer, or on one of its tiles: how its terrain combines with what lies below, for each class.
 ///
 /// A tile with no terrain changes nothing, unless it is the lowest in its cell.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub enum Blend {
     /// It replaces it.
     #[default]

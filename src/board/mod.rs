@@ -59,8 +59,10 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
 /// A tilemap gets this by itself with its first unit. Add it by hand to query or pick a map that has
 /// none. All that a board needs of the tilemap is its `TilemapSize`.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Mirror)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Board;
 
 impl Board {
@@ -71,10 +73,13 @@ impl Board {
 /// On a board, while its map or its rules are being loaded. Its units and their orders wait.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Loading;
 
 /// A tile of a particular board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct Place {
     /// The board's entity.
     #[entities]
@@ -92,6 +97,8 @@ impl Place {
 
 /// Why an entity cannot be walked on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum BoardError {
     /// The entity is gone, or has neither a unit nor a [`Board`].
     #[error("the map is gone, or has neither a unit nor a `Board` component")]

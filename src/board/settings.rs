@@ -16,8 +16,10 @@ use crate::prelude::*;
 /// let table = TerrainByTexture::new([(2, Terrain::new(3)), (5, Terrain::IMPASSABLE)]);
 /// ```
 #[derive(Component, Clone, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct TerrainByTexture(HashMap<u32, Terrain>);
 
 impl TerrainByTexture {
@@ -36,16 +38,20 @@ impl TerrainByTexture {
 ///
 /// Without it, they are impassable.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct EmptyCells(pub Terrain);
 
 /// On a board: a step costs the terrain of the tile that it leaves, and not of the one it enters.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct ChargeTileLeft;
 
 /// On a board: its opposite edges are neighbours, for steps, zones and distances.
@@ -53,9 +59,11 @@ pub struct ChargeTileLeft;
 /// A side that wraps needs at least three tiles, and an even number where hexes are staggered along
 /// it. Staggered isometric maps cannot wrap. Otherwise queries fail with [`BoardError::CannotWrap`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub enum Wrap {
     /// The first column joins the last, as on a cylinder.
     X,
@@ -70,15 +78,19 @@ pub enum Wrap {
 /// A walk pays the true price, and ends as blocked where the way is truly closed. Units are hidden
 /// separately, by [`Hidden`]. A unit with no [`Side`] knows every tile.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Fog(pub Terrain);
 
 /// On a board: how far up the map a tile is drawn for each level of its [`Height`].
 ///
 /// Units, the overlay and picking follow it. Drawing the tiles there is the game's part.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Lift(pub f32);

@@ -5,12 +5,16 @@ use bevy::prelude::*;
 /// Units of different sides are enemies, unless [`Alliances`] says otherwise. A unit with no side
 /// is nobody's ally or enemy: it just blocks.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Side(pub u8);
 
 /// A set of sides. A [`Side`] or an array of them converts into one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct Sides([u64; 4]);
 
 impl Sides {
@@ -56,7 +60,9 @@ impl FromIterator<Side> for Sides {
 
 /// Groups of sides that are at peace with each other. A side can be in several.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Alliances(pub Vec<Sides>);
 
 impl Alliances {

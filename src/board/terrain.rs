@@ -2,6 +2,8 @@
 
 use bevy::{ecs::intern::Interner, prelude::*};
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 use super::Sides;
 #[cfg(doc)]
 use crate::prelude::*;
@@ -23,23 +25,33 @@ use crate::search::{Cost, CostError};
 /// # Ok::<(), CostError>(())
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Terrain {
     cost: Option<Cost>,
     kind: Option<TerrainKind>,
 }
 
 /// A kind's name. It is a type of its own so that it can be cloned by reflection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[reflect(opaque, Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize)]
+#[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) struct TerrainKind(pub &'static str);
 
 impl TerrainKind {
     /// The kind for a name that was read from a file. Each distinct name is stored once, for good.
-    pub(crate) fn intern(name: &str) -> Self {
+    fn intern(name: &str) -> Self {
         static NAMES: Interner<str> = Interner::new();
         Self(NAMES.intern(name).0)
+    }
+}
+
+impl<'de> Deserialize<'de> for TerrainKind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|name| Self::intern(&name))
     }
 }
 
@@ -95,8 +107,10 @@ impl Default for Terrain {
 ///
 /// A road does not make impassable terrain passable. Use a layer for a bridge.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Road(pub Cost);
 
 /// On a tile: routes avoid it as if it cost this much more, but nobody is charged.
@@ -104,18 +118,24 @@ pub struct Road(pub Cost);
 /// A unit with [`MovementPoints`] takes the detour only if that needs no more turns. Ranges and
 /// fields ignore penalties.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Penalty(pub Cost);
 
 /// On a tile: its level, where a tile without one is at 0. See [`Climbing`] and [`Lift`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Height(pub i8);
 
 /// On a tile of a board with [`Fog`]: the sides that know what lies there.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct KnownTo(pub Sides);

@@ -12,6 +12,8 @@ mod price;
 mod rule_file;
 mod text_map;
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
@@ -19,6 +21,15 @@ pub use editors::*;
 pub use error::{FileError, FileFault};
 pub use rule_file::{BoardRules, ClassName, MovementRules, TerrainName};
 pub use text_map::{TextMap, TextMapError, TextMapFault};
+
+pub(crate) use rule_file::OwnCost;
+
+/// On a board: the editor's maps or levels whose units have been placed. It is there with any
+/// features, so that a server can load a player's save.
+#[derive(Component, Default, Reflect)]
+#[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
+pub(crate) struct Placed(BTreeSet<String>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(rule_file::RuleFilePlugin);

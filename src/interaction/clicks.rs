@@ -36,6 +36,7 @@ impl Plugin for ClickPlugin {
 /// Which button does what. One button can do several things, and `None` unbinds one.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct ClickBindings {
     /// Selects the [`Selectable`] unit under the pointer. By default, the primary button.
     pub select: Option<PointerButton>,

@@ -24,8 +24,10 @@ pub fn plugin(app: &mut App) {
 
 /// On the selected unit, while choosing the [`HoveredTile`] would order it there: the route that it
 /// would take, or why there is none.
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct RoutePreview {
     /// The hovered tile.
     pub goal: Place,
@@ -34,8 +36,10 @@ pub struct RoutePreview {
 }
 
 /// On the selected unit, if it has [`MovementPoints`]. For another side's unit, it is of the next turn.
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct RangePreview {
     /// Where it can stop.
     pub range: MoveRange,
@@ -46,13 +50,17 @@ pub struct RangePreview {
 /// On a unit: its arrow follows the cursor, and it walks and pays for the arrow as drawn. See
 /// [`Pathfinder::steer`].
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(OneTurnOrders)]
+#[type_path = "bevy_tactical_movement"]
 pub struct SteeredArrow;
 
 /// While this resource exists, it is kept filled with the [`Pathfinder::danger_zone`] of the
 /// [`PlayerSide`], and the overlay draws it.
-#[derive(Resource, Clone, Debug, Default, PartialEq, Deref)]
+#[derive(Resource, Clone, Debug, Default, PartialEq, Deref, Reflect)]
+#[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct DangerZone(Area);
 
 /// Whether anything has changed but the cursor.

@@ -1,6 +1,9 @@
 //! Which unit is selected, and what choosing a tile means.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, system::SystemParam},
+    prelude::*,
+};
 
 use super::preview;
 use crate::prelude::*;
@@ -22,19 +25,25 @@ impl Plugin for SelectionPlugin {
 
 /// On a unit: a click selects it.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Selectable;
 
 /// On each selected unit. Observe `Add` and `Remove` to hear of changes.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Selected;
 
 /// The side that the player commands and sees for. Without it, every unit takes the player's orders.
 ///
 /// Another side's unit can be selected, if the player sees it, but only to show its reach.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Deref, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource)]
+#[type_path = "bevy_tactical_movement"]
 pub struct PlayerSide(pub Side);
 
 /// Selects a unit in place of any other, whether or not it is [`Selectable`].
@@ -58,8 +67,11 @@ pub struct ToggleSelection {
 pub struct Deselect;
 
 /// The tile under the player's cursor.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Deref)]
-pub struct HoveredTile(pub Option<Place>);
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect, MapEntities)]
+#[component(map_entities)]
+#[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
+pub struct HoveredTile(#[entities] pub Option<Place>);
 
 /// The player has chosen a tile, as by a click.
 ///

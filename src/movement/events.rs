@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 #[cfg(doc)]
 use crate::prelude::*;
@@ -13,8 +13,10 @@ use crate::{
 };
 
 /// An order has found its [`Route`], which is now on the unit. A later reroute does not repeat this.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct MoveStarted {
     /// The unit.
     pub entity: Entity,
@@ -25,8 +27,10 @@ pub struct MoveStarted {
 }
 
 /// A unit has reserved its next tile, turned to face it, and set off.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct StepStarted {
     /// The unit.
     pub entity: Entity,
@@ -47,8 +51,10 @@ pub struct StepStarted {
 ///
 /// That step has no [`TileEntered`], and its points are returned. A unit that was passing allies
 /// goes back at once to its last free tile.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct StepTurnedBack {
     /// The unit.
     pub entity: Entity,
@@ -59,8 +65,10 @@ pub struct StepTurnedBack {
 }
 
 /// A step is complete, and the unit's [`OnTile`] is its new tile. No tile is ever skipped.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct TileEntered {
     /// The unit.
     pub entity: Entity,
@@ -74,20 +82,27 @@ pub struct TileEntered {
 ///
 /// The unit is at rest, unless the game replaced or removed its order. If it has been despawned, only global
 /// observers hear this.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct MoveEnded {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// Where it had been sent.
+    #[entities]
     pub goal: Goal,
     /// Why the order ended.
+    #[entities]
     pub outcome: MoveOutcome,
 }
 
 /// Why an order ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub enum MoveOutcome {
     /// The unit stands on its goal.
     Arrived,
@@ -102,11 +117,11 @@ pub enum MoveOutcome {
     /// The unit was despawned.
     Despawned,
     /// The way is closed, and there is no other.
-    Blocked(Blocker),
+    Blocked(#[entities] Blocker),
     /// No route could be found. Where a unit is the cause, the outcome is [`Self::Blocked`] instead.
-    NoRoute(RouteError),
+    NoRoute(#[entities] RouteError),
     /// This hidden unit stopped it, and is now seen. The unit has no points left.
-    Ambushed(Entity),
+    Ambushed(#[entities] Entity),
     /// The game triggered [`UndoMove`].
     Undone,
     /// The other unit of a [`SwapPlaces`] is no ally of the same size, or could not move.
@@ -116,12 +131,14 @@ pub enum MoveOutcome {
 }
 
 /// What closed a unit's way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum Blocker {
     /// Another unit.
-    Unit(Entity),
+    Unit(#[entities] Entity),
     /// Terrain, which forbids the step onto this tile.
-    Terrain(Place),
+    Terrain(#[entities] Place),
 }
 
 impl From<RouteError> for MoveOutcome {

@@ -37,17 +37,23 @@ impl Plugin for GlidePlugin {
 
 /// On a unit: how far from its tile's centre it is drawn, in the same space as its `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct TileOffset(pub Vec2);
 
 /// On a unit: the plugin leaves its `Transform` to the game.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct NoGlide;
 
 /// On a board: sets the z of its units, so that those nearer the viewer are drawn in front.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct DepthSort {
     /// The z at the height of the map's own origin.
     pub z: f32,

@@ -5,7 +5,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
     Blocker, MoveOutcome, Order, Step, StepStarted, StepTurnedBack, TileEntered,
@@ -23,13 +23,18 @@ use crate::{
 #[derive(Component, Clone, Debug, Reflect)]
 #[component(storage = "SparseSet")]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Leg {
     /// The step under way, if any, and those after it.
+    #[entities]
     pub(super) steps: VecDeque<LegStep>,
     /// The tile that the first of those starts from.
+    #[entities]
     pub(super) at: Place,
+    #[entities]
     pub(super) bounds: Bounds,
     /// The other unit of a swap. The two land together, or go back together.
+    #[entities]
     pub(super) partner: Option<Entity>,
     /// The partner has landed, so nothing can turn this unit back.
     pub(super) sealed: bool,
@@ -38,23 +43,27 @@ pub struct Leg {
     /// A shoved unit does not turn, and is not ambushed.
     pub(super) forced: bool,
     /// The rules that the steps are known to fit.
-    #[reflect(ignore)]
     pub(super) checked: Option<Revision>,
 }
 
-#[derive(Clone, Debug, Reflect)]
+#[derive(Clone, Debug, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) struct LegStep {
+    #[entities]
     pub to: Place,
     pub cost: Cost,
     pub duration: Duration,
     pub direction: Option<Dir2>,
     pub slides: bool,
+    #[entities]
     pub doors: Vec<Entity>,
 }
 
 /// A unit's place and points before a leg, and after it.
-#[derive(Clone, Copy, Debug, Reflect)]
+#[derive(Clone, Copy, Debug, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) struct Bounds {
+    #[entities]
     pub places: [Place; 2],
     pub points: [Option<MovementPoints>; 2],
 }
@@ -106,7 +115,7 @@ fn open(world: &mut World, unit: Entity, door: Entity) {
         return;
     };
     if let Some(mut record) = world.get::<Provisional>(unit).cloned() {
-        record.doors.push((door, closed));
+        record.doors.push(OpenedDoor { door, was: closed });
         insert(world, unit, record);
     }
     insert(world, door, Crossing::OpenDoor);

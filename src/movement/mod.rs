@@ -13,6 +13,8 @@
 //! even in an instant move.
 
 mod agenda;
+#[cfg(feature = "serialize")]
+mod audit;
 mod chart;
 mod decide;
 mod displacement;
@@ -51,6 +53,15 @@ pub use step::Step;
 pub use swap::SwapPlaces;
 pub use turns::{AwaitingTurn, Refill, RefillSide};
 pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
+
+#[cfg(feature = "serialize")]
+pub(crate) use {audit::find_unsound_unit, order::report_endings};
+pub(crate) use {
+    group::Gatherings,
+    leg::Leg,
+    order::{Endings, OrdersGiven},
+    walk::WalkingClock,
+};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     // A condition is checked on the spot, where a system with nothing to do still wakes a thread.

@@ -1,6 +1,6 @@
 //! The order that a game gives.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::order::Sequence;
 #[cfg(doc)]
@@ -25,15 +25,20 @@ use crate::{
 /// commands.trigger(MoveTo::new(rogue, TilePos::new(3, 2)).single_step().instant());
 /// # }
 /// ```
-#[derive(EntityEvent, Clone, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an order does nothing until it is triggered"]
+#[type_path = "bevy_tactical_movement"]
 pub struct MoveTo {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// Where to go.
+    #[entities]
     pub goal: Goal,
     /// Whether it can be undone.
     pub commitment: Commitment,
+    #[entities]
     pub(super) routing: Routing,
     pub(super) timing: Timing,
 }
@@ -104,24 +109,31 @@ impl MoveTo {
 }
 
 /// Which way an order takes.
-#[derive(Clone, Debug, PartialEq, Reflect)]
+#[derive(Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub(super) enum Routing {
     /// See [`MoveTo::new`] and [`MoveTo::via`].
-    Via(Vec<Goal>),
+    Via(#[entities] Vec<Goal>),
     /// See [`MoveTo::or_nearest`].
     Nearest,
     /// See [`MoveTo::through`] and [`MoveTo::single_step`].
-    Exactly(Vec<Goal>),
+    Exactly(#[entities] Vec<Goal>),
     /// See [`MoveTo::shove`].
     Shove,
     /// See [`MoveTo::teleport`].
     Teleport,
     /// See [`SwapPlaces`].
-    Swap(Entity),
+    Swap(#[entities] Entity),
     /// On its way to where a [`MoveGroup`] gathers.
     Gather(Sequence),
     /// To its own tile there, or failing that as near as it can get within a cost.
-    Settle { group: Sequence, tile: Place, reach: Cost },
+    Settle {
+        group: Sequence,
+        #[entities]
+        tile: Place,
+        reach: Cost,
+    },
     /// It has stepped aside, and goes back to face this way: see [`MakesWay`].
     Return(Facing),
 }
@@ -152,6 +164,8 @@ impl Routing {
 
 /// How long an order's steps take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub(super) enum Timing {
     /// As long as the unit's pace says.
     Walked,
@@ -161,6 +175,8 @@ pub(super) enum Timing {
 
 /// Whether a move can be undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum Commitment {
     /// It cannot.
     Final,

@@ -1,6 +1,6 @@
 //! An order's life, from the event that gives it to the one that ends it.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
     AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo,
@@ -37,6 +37,8 @@ pub fn plugin(app: &mut App) {
 
 /// Ends a unit's order on the next tile where it can stop. A unit with no order ignores it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct CancelMove {
     /// The unit.
     pub entity: Entity,
@@ -47,20 +49,27 @@ pub struct CancelMove {
 /// `(With<Order>, Without<AwaitingTurn>)` finds the units that are still moving this turn.
 #[derive(Component, Debug, Reflect)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Order {
+    #[entities]
     pub(super) goal: Goal,
     /// Waypoints are struck off as they are reached.
+    #[entities]
     pub(super) routing: Routing,
     pub(super) timing: Timing,
     /// Until the unit sets off.
     pub(super) commitment: Option<Commitment>,
     pub(super) sequence: Sequence,
     /// The board that its first route started on, once it has had one.
+    #[entities]
     pub(super) began_on: Option<Entity>,
     /// How the order will end, as soon as the unit is at rest.
+    #[entities]
     pub(super) outcome: Option<MoveOutcome>,
     /// What closed the last route, unless the unit has moved since.
+    #[entities]
     pub(super) obstacle: Option<Blocker>,
+    #[entities]
     pub(super) patience: Patience,
     /// Its next route must go round other walkers, since waiting for them came to nothing.
     pub(super) jammed: bool,
@@ -68,7 +77,6 @@ pub struct Order {
     pub(super) closest: Cost,
     pub(super) setbacks: u8,
     /// The rules and the points that the route is known to fit.
-    #[reflect(ignore)]
     pub(super) checked: Option<(Revision, Option<MovementPoints>)>,
 }
 
@@ -117,7 +125,10 @@ impl Order {
 }
 
 /// An order's place among all that were given. The earlier one wins a contest for a tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Hash, PartialEq)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) struct Sequence {
     /// A unit that makes way comes after every order that the game gave.
     is_return: bool,
@@ -138,12 +149,16 @@ impl Sequence {
 
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource)]
-struct OrdersGiven(u64);
+#[type_path = "bevy_tactical_movement"]
+pub struct OrdersGiven(u64);
 
 /// Endings wait here for a tick, so that an observer that answers each one with a new order cannot
 /// recurse for ever.
-#[derive(Resource, Default)]
-pub struct Endings(Vec<MoveEnded>);
+#[derive(Resource, Default, Reflect, MapEntities)]
+#[component(map_entities)]
+#[reflect(Resource)]
+#[type_path = "bevy_tactical_movement"]
+pub struct Endings(#[entities] Vec<MoveEnded>);
 
 pub(super) fn give(
     world: &mut World,

@@ -15,7 +15,9 @@ use crate::search::Cost;
 /// costs a quarter, so that a free railway is ridden and not skipped. Unless the speed is above
 /// zero, an order ends as [`MoveOutcome::InvalidSpeed`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Speed(pub f32);
 
 impl Default for Speed {
@@ -36,18 +38,24 @@ impl Speed {
 /// Start an animation on [`StepStarted`] and finish the step when it ends. Add [`NoGlide`] if the
 /// animation moves the unit's `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct ManualPace;
 
 /// On a unit: it halts on the next tile where it can stop, and keeps its order until this is removed.
 ///
 /// Insert it from [`TileEntered`] for a trap, a shot or a dialogue.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Paused;
 
 /// Completes a unit's step on the next tick. A unit at rest ignores it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct FinishStep {
     /// The unit.
     pub entity: Entity,

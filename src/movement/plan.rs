@@ -104,6 +104,22 @@ pub fn plan_routes(
     }
 }
 
+/// Gives a unit a new route, outside the tick's share.
+pub(super) fn plan_now(world: &mut World, unit: Entity) {
+    fn plan_one(
+        In(unit): In<Entity>,
+        (orders, walkers): (Query<Pending>, Walkers),
+        (survey, muster): (Survey, Muster),
+        mut searcher: Local<Searcher>,
+    ) -> Option<(Sequence, Result<Plan, MoveOutcome>)> {
+        let it = orders.get(unit).ok()?;
+        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &walkers, &muster)?))
+    }
+    if let Ok(Some((sequence, plan))) = world.run_system_cached_with(plan_one, unit) {
+        adopt(world, unit, sequence, plan);
+    }
+}
+
 /// A swap has no plan of its own, since its two units set off together.
 fn plan(
     &PendingItem { entity: unit, order, points, one_turn }: &PendingItem,

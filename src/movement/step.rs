@@ -8,8 +8,11 @@ use crate::board::Place;
 #[derive(Component, Clone, Copy, Debug, Reflect)]
 #[component(storage = "SparseSet")]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Step {
+    #[entities]
     from: Place,
+    #[entities]
     to: Place,
     /// Whether the two tiles are drawn side by side.
     pub(super) slides: bool,
@@ -20,12 +23,14 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) enum Way {
     Onward,
     Back,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) enum Clock {
     /// The step ends when its time is up.
     Timed,

@@ -22,6 +22,8 @@ use crate::{
 /// Each pays its own way and gets its own `MoveEnded`. Both move or neither does. Units with no
 /// side count as allies here.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct SwapPlaces {
     /// One unit.
     pub entity: Entity,

@@ -14,6 +14,8 @@ pub fn plugin(app: &mut App) {
 
 /// Starts a unit's turn: its points are full, its provisional move is final, and its order goes on.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct Refill {
     /// The unit.
     pub entity: Entity,
@@ -21,6 +23,8 @@ pub struct Refill {
 
 /// Triggers [`Refill`] for every unit of a side.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct RefillSide(pub Side);
 
 /// On a unit whose order has gone as far as it can this turn. New points wake it.
@@ -28,7 +32,9 @@ pub struct RefillSide(pub Side);
 /// Observe `Add` for it to hear of that, and trigger [`CancelMove`](super::CancelMove) there if
 /// orders should not carry over.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct AwaitingTurn;
 
 fn refill(refill: On<Refill>, points: Query<Option<&MovementPoints>>, mut commands: Commands) {

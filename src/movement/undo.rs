@@ -13,7 +13,7 @@ use crate::prelude::*;
 use crate::{
     board::{Crossing, Place},
     pathfinder::{Search, Survey},
-    unit::{Facing, MovementPoints, Provisional},
+    unit::{Facing, MovementPoints, OpenedDoor, Provisional},
 };
 
 pub fn plugin(app: &mut App) {
@@ -33,6 +33,8 @@ pub fn plugin(app: &mut App) {
 ///
 /// Trigger it too when a move shows the player something new, so that undo cannot be used to scout.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct CommitMove {
     /// The unit.
     pub entity: Entity,
@@ -41,6 +43,8 @@ pub struct CommitMove {
 /// Takes back a unit's [provisional](MoveTo::provisional) move at once, even in mid-step: its tile,
 /// its points, its facing and the doors that it opened. Otherwise it triggers [`UndoRefused`].
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct UndoMove {
     /// The unit.
     pub entity: Entity,
@@ -94,9 +98,9 @@ fn undo(undo: On<UndoMove>, records: Query<&Provisional>, survey: Survey, mut co
         remove::<Provisional>(world, unit);
         insert(world, unit, record.facing);
         record.points.into_iter().for_each(|points| insert(world, unit, points));
-        for (door, closed) in record.doors {
+        for OpenedDoor { door, was } in record.doors {
             if world.get(door) == Some(&Crossing::OpenDoor) {
-                insert(world, door, closed);
+                insert(world, door, was);
             }
         }
     });

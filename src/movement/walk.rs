@@ -28,6 +28,7 @@ use crate::{
 /// How long units have been walking. It stands still while they are frozen.
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource)]
+#[type_path = "bevy_tactical_movement"]
 pub struct WalkingClock(pub Duration);
 
 /// The working memory of a tick.

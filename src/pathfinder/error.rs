@@ -1,12 +1,14 @@
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
 use crate::board::{BoardError, Place};
 
 /// Why a query or an order has no route.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub enum RouteError {
     /// The entity is gone, or has no [`OnTile`](crate::unit::OnTile).
     #[error("the unit is gone, or has no `OnTile`")]
@@ -28,7 +30,7 @@ pub enum RouteError {
     GoalImpassable,
     /// This unit holds the goal, or closes every route with its body or its zone.
     #[error("another unit is in the way")]
-    Blocked(Entity),
+    Blocked(#[entities] Entity),
     /// No route leads to the goal, wherever the units stand.
     #[error("the goal is cut off")]
     CutOff,
@@ -40,10 +42,10 @@ pub enum RouteError {
     OverBudget,
     /// Of the given tiles, this one is more than a step from the one before.
     #[error("a tile is more than a step from the one before")]
-    NotANeighbor(Place),
+    NotANeighbor(#[entities] Place),
     /// Of the given tiles, the rules forbid the step onto this one.
     #[error("a step is forbidden")]
-    StepForbidden(Place),
+    StepForbidden(#[entities] Place),
     /// The unit's [`Footprint`](crate::unit::Footprint) is empty, too large, or on a hex map.
     #[error("the unit's footprint is empty, too large, or on a hex map")]
     BadFootprint,

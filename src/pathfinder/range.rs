@@ -12,12 +12,14 @@ use crate::{
 };
 
 /// The tiles where a unit can stop, its own included, each with the least that it is charged.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub struct MoveRange {
     stops: Vec<(Place, Cost)>,
     /// Made by the first look-up, since many callers only iterate.
+    #[reflect(ignore, clone)]
     index: OnceLock<HashMap<Place, Cost>>,
-    halt: Halt,
+    limit_reached: bool,
 }
 
 impl MoveRange {
@@ -40,13 +42,13 @@ impl MoveRange {
 
     /// Whether more tiles lie beyond the search's limit or turns.
     pub fn limit_reached(&self) -> bool {
-        self.halt == Halt::Limit
+        self.limit_reached
     }
 }
 
 impl PartialEq for MoveRange {
     fn eq(&self, other: &Self) -> bool {
-        self.stops == other.stops && self.halt == other.halt
+        self.stops == other.stops && self.limit_reached == other.limit_reached
     }
 }
 
@@ -57,7 +59,7 @@ impl Pathfinder<'_, '_> {
         self.run(search.into(), |outlook, searcher| {
             let (stops, halt) = outlook.stops(searcher);
             let stops = stops.map(|(cell, cost)| (outlook.place(cell), cost)).collect();
-            Ok(MoveRange { stops, index: OnceLock::new(), halt })
+            Ok(MoveRange { stops, index: OnceLock::new(), limit_reached: halt == Halt::Limit })
         })
     }
 }

@@ -1,12 +1,15 @@
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{board::Place, search::Cost};
 
 /// A tile that a query or an order names. A `TilePos` or a [`Place`] converts into one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub struct Goal {
     /// The board, or `None` for the one that the route starts on.
+    #[entities]
     pub board: Option<Entity>,
     /// The tile.
     pub tile: TilePos,
@@ -31,10 +34,13 @@ impl From<Place> for Goal {
 }
 
 /// One step of a [`Route`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
 pub struct RouteStep {
     /// The tile that it enters.
+    #[entities]
     pub to: Place,
     /// What it is charged: all the points left if it ends the turn or is taken on credit, and
     /// otherwise its price.
@@ -47,9 +53,13 @@ pub struct RouteStep {
 ///
 /// On a unit with an order, it holds the steps that the unit is not yet committed to.
 #[derive(Component, Clone, Debug, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Route {
+    #[entities]
     start: Place,
+    #[entities]
     steps: Vec<RouteStep>,
     begun: usize,
     cost: Cost,

@@ -12,7 +12,8 @@ use crate::{
 };
 
 /// A set of tiles.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Area(Vec<Place>);
 
 impl Area {

@@ -6,6 +6,8 @@ use super::{Cost, Toll};
 
 /// When a unit may take a step that costs more than it holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum Spending {
     /// Never, as in Wesnoth and Fire Emblem.
     #[default]

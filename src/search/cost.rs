@@ -5,6 +5,7 @@ use std::{
 };
 
 use bevy::reflect::Reflect;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 /// What a step or a route costs, in points.
@@ -18,7 +19,11 @@ use thiserror::Error;
 /// assert_eq!(third + third + third, Cost::new(1));
 /// # Ok::<(), CostError>(())
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[derive(
+    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Cost(pub(crate) u64);
 
 impl Cost {

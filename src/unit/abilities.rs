@@ -8,7 +8,9 @@ use crate::{board::Sides, search::Cost};
 
 /// On a unit: it can pass through allies that are at rest, but never stop on one.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct PassesAllies;
 
 /// On a unit: while it is idle, it steps aside for any walker but an enemy, and then comes back.
@@ -17,19 +19,25 @@ pub struct PassesAllies;
 /// [`MoveStarted`] or [`MoveEnded`]. Routes lead through it, but never end on it. A unit that is
 /// [`Paused`], [`Provisional`] or [`AwaitingTurn`] stays where it is.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct MakesWay;
 
 /// On a unit: it meets only units of the same layer, so a flier or an escort can share a tile.
 ///
 /// Blocking, zones and ambushes all stay within a layer. A unit without this is in layer 0.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct UnitLayer(pub u8);
 
 /// Which tiles count as next to a unit, however units step. On hexes both mean the six around.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum Adjacency {
     /// The eight that share an edge or a corner.
     #[default]
@@ -40,8 +48,10 @@ pub enum Adjacency {
 
 /// On a unit: the tiles next to it hinder the enemies that can see it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct ZoneOfControl {
     /// How they hinder.
     pub rule: ZoneRule,
@@ -51,6 +61,8 @@ pub struct ZoneOfControl {
 
 /// What a [`ZoneOfControl`] does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum ZoneRule {
     /// Entering it ends the turn, as in Wesnoth.
     #[default]
@@ -63,7 +75,9 @@ pub enum ZoneRule {
 
 /// On a unit: it ignores zones of control.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Skirmisher;
 
 /// On a unit: only its allies and these sides know that it is there.
@@ -71,8 +85,10 @@ pub struct Skirmisher;
 /// Everyone else gets the answers of a board without it, until they bump into it. That ends their
 /// order as [`MoveOutcome::Ambushed`], and adds their side here. Hiding its sprite is the game's part.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Hidden {
     /// The sides that have found it.
     pub seen_by: Sides,
@@ -80,14 +96,18 @@ pub struct Hidden {
 
 /// On a [`Hidden`] unit: it also ambushes an enemy that comes next to it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Ambush(pub Adjacency);
 
 /// On a unit: how it takes differences of [`Height`]. A unit without it ignores them.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Climbing {
     /// The most levels that one step can go up.
     pub up: u8,
@@ -102,8 +122,10 @@ pub struct Climbing {
 /// On a hex map, or with a side of 0 or past [`Self::MAX_SIDE`], its queries fail as
 /// [`RouteError::BadFootprint`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Footprint {
     /// Its tiles towards higher x.
     pub width: u8,
@@ -115,6 +137,8 @@ pub struct Footprint {
 
 /// What a big unit pays for the tiles under it after a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[type_path = "bevy_tactical_movement"]
 pub enum FootprintCost {
     /// Their mean.
     #[default]
@@ -164,8 +188,10 @@ impl Footprint {
 ///
 /// It is read only by [`Pathfinder::danger_zone`] and the overlay. Combat is the game's part.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Weapon {
     /// The least distance.
     pub min: u8,

@@ -20,7 +20,7 @@ pub use abilities::{
 pub use occupancy::Provisional;
 pub use points::{MovementPoints, OneTurnOrders};
 
-pub(crate) use occupancy::{Footing, Reserved};
+pub(crate) use occupancy::{Footing, OpenedDoor, Reserved};
 
 pub(crate) fn plugin(app: &mut App) {
     type OwnRules = (
@@ -50,8 +50,10 @@ pub(crate) fn plugin(app: &mut App) {
 /// Remove it to take the unit off the board, even in mid-step. Despawning the board does so too, and
 /// leaves the unit.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[relationship(relationship_target = Units)]
+#[type_path = "bevy_tactical_movement"]
 pub struct UnitOf(pub Entity);
 
 /// The units on a board.
@@ -59,6 +61,7 @@ pub struct UnitOf(pub Entity);
 #[reflect(Component)]
 #[relationship_target(relationship = UnitOf)]
 #[require(Board)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Units(Vec<Entity>);
 
 /// The tile that a unit stands on. It changes when a step is complete.
@@ -67,9 +70,11 @@ pub struct Units(Vec<Entity>);
 /// does not check the tile: a unit put in a wall, or on another unit, may walk off it. For a
 /// checked move, see [`MoveTo::teleport`](crate::movement::MoveTo::teleport).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Facing)]
+#[type_path = "bevy_tactical_movement"]
 pub struct OnTile(pub TilePos);
 
 impl OnTile {
@@ -83,7 +88,9 @@ impl OnTile {
 ///
 /// `CompassQuadrant::from` and `CompassOctant::from` turn it into a choice of sprite.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Facing(pub Dir2);
 
 impl Default for Facing {

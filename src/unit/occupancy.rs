@@ -1,7 +1,11 @@
 //! Tells each board's mirror which tiles its units hold.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{
+        entity::{EntityHashMap, MapEntities},
+        query::QueryData,
+        system::SystemParam,
+    },
     prelude::*,
 };
 use smallvec::SmallVec;
@@ -67,10 +71,14 @@ fn refresh(In(unit): In<Entity>, mut occupancy: Occupancy) {
 #[derive(Component, Clone, Reflect)]
 #[component(immutable, storage = "SparseSet")]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Reserved {
+    #[entities]
     pub kept: Place,
+    #[entities]
     pub landing: Place,
     /// The tiles of the allies that it passes, or of the one that it swaps with.
+    #[entities]
     pub passing: Vec<Place>,
 }
 
@@ -80,12 +88,22 @@ pub struct Reserved {
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Provisional {
+    #[entities]
     pub(crate) origin: Place,
     pub(crate) points: Option<MovementPoints>,
     pub(crate) facing: Facing,
-    /// The doors that the move opened, as they were.
-    pub(crate) doors: Vec<(Entity, Crossing)>,
+    #[entities]
+    pub(crate) doors: Vec<OpenedDoor>,
+}
+
+#[derive(Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
+pub struct OpenedDoor {
+    #[entities]
+    pub door: Entity,
+    pub was: Crossing,
 }
 
 impl Provisional {

@@ -19,9 +19,11 @@ use crate::search::{Budget, Cost, Purse, Spending};
 /// # }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
 #[must_use]
+#[type_path = "bevy_tactical_movement"]
 pub struct MovementPoints {
     full: Cost,
     left: Cost,
@@ -86,5 +88,7 @@ impl MovementPoints {
 
 /// On a unit: its routes must end this turn, as in Fire Emblem. A goal further off has no route.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct OneTurnOrders;

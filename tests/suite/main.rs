@@ -20,6 +20,7 @@ mod pointer;
 mod queries;
 mod readme;
 mod rules;
+mod saves;
 mod schedule;
 mod selection;
 mod tables;

@@ -20,7 +20,9 @@ use crate::search::{Cell, Landmarks};
 /// never change an answer. By default the cap is 256 MiB, and 0 turns them off. An app without
 /// Bevy's `multi_threaded` feature has none.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct TableMemory(pub usize);
 
 impl Default for TableMemory {

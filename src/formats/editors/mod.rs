@@ -14,7 +14,7 @@ use super::{FileError, FileFault};
 pub use ldtk::LdtkBoard;
 #[cfg(feature = "tiled")]
 pub use tiled::TiledBoard;
-pub use units::{SkipPlacing, UnitPlaced};
+pub use units::UnitPlaced;
 
 pub(super) fn plugin(app: &mut App) {
     #[cfg(feature = "ldtk")]

@@ -1,10 +1,10 @@
 //! Turns an editor's objects into units, once.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::Draft;
-use crate::prelude::*;
+use crate::{formats::Placed, prelude::*};
 
 /// An object of a map's unit layer has become a unit. Observe this to dress it.
 ///
@@ -12,7 +12,8 @@ use crate::prelude::*;
 /// `EntityInstance`. The unit is a new entity, which outlives the map's tilemaps. It has a `Name`,
 /// [`UnitOf`], [`OnTile`], and a `Transform` whose z is 1 above the map's.
 ///
-/// Each map or level places its units once, however often it is reloaded or respawned.
+/// Each map or level places its units once, however often it is reloaded or respawned. A save remembers
+/// which have.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct UnitPlaced<T: Send + Sync + 'static> {
     /// The unit.
@@ -20,16 +21,6 @@ pub struct UnitPlaced<T: Send + Sync + 'static> {
     /// What was placed in the editor.
     pub object: T,
 }
-
-/// On an editor's map: the units of whatever it spawns meanwhile count as placed already, as when
-/// they come from a save.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Default)]
-pub struct SkipPlacing;
-
-/// On a board: the maps or levels whose units have been placed.
-#[derive(Component, Default)]
-struct Placed(HashSet<String>);
 
 pub struct Recruit<T> {
     pub name: String,
@@ -45,7 +36,7 @@ impl Draft<'_, '_, '_> {
         self.commands.queue(move |world: &mut World| {
             let Ok(mut map) = world.get_entity_mut(board) else { return };
             let is_new = map.entry::<Placed>().or_default().get_mut().0.insert(source);
-            if is_new && !map.contains::<SkipPlacing>() {
+            if is_new {
                 // This fails only once the app's systems are gone.
                 world.run_system_cached_with(spawn_units, (board, file, recruits)).ok();
             }

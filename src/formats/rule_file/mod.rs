@@ -21,8 +21,7 @@ use crate::board::{Board, MovementClass, Terrain};
 use crate::prelude::*;
 use names::Rulebook;
 
-#[cfg(feature = "tiled")]
-pub(super) use names::OwnCost;
+pub(crate) use names::OwnCost;
 pub use names::{ClassName, TerrainName};
 
 pub(super) struct RuleFilePlugin;
@@ -58,6 +57,7 @@ fn register_asset(app: &mut App) {
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board, Awaiting<BoardRules>)]
+#[type_path = "bevy_tactical_movement"]
 pub struct BoardRules(pub Handle<MovementRules>);
 
 /// The terrain kinds and movement classes of a rule file. Cloning it is cheap.

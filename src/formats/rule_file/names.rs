@@ -31,8 +31,10 @@ pub fn plugin(app: &mut App) {
 ///
 /// On a board with no rules, the tile costs 1 and is of this kind, for a [`MovementClass`] to price.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct TerrainName(pub Cow<'static, str>);
 
 impl TerrainName {
@@ -46,8 +48,10 @@ impl TerrainName {
 ///
 /// On a board with no rules, the unit keeps the class that it has.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct ClassName(pub Cow<'static, str>);
 
 impl ClassName {
@@ -58,7 +62,9 @@ impl ClassName {
 }
 
 /// On a named tile: a cost from its map, which counts in place of its kind's.
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, Reflect)]
+#[reflect(Component)]
+#[type_path = "bevy_tactical_movement"]
 pub struct OwnCost(pub Terrain);
 
 /// On a board: the rules in force.

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 /// is a tint, the reach is brackets, and danger is stripes.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_tactical_movement"]
 pub struct OverlayStyle {
     /// Set it to `Visibility::Hidden` to switch the overlay off.
     pub visibility: Visibility,

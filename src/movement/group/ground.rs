@@ -3,6 +3,7 @@
 use std::{cell::Cell as Counter, cmp::Reverse, collections::BinaryHeap};
 
 use bevy::{
+    ecs::entity::MapEntities,
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
@@ -14,20 +15,26 @@ use crate::{
     search::{Cost, Flow, Ground as _, Searcher},
 };
 
-#[derive(Clone, Reflect)]
+#[derive(Clone, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 pub(super) struct Ground {
     /// What the way to the goal costs from its edge.
     pub radius: Cost,
     /// Those that belong to no bay, and that nobody has taken.
+    #[entities]
     tiles: Vec<Place>,
     /// There are none until the first unit comes.
+    #[entities]
     bays: Vec<Bay>,
 }
 
-#[derive(Clone, Reflect)]
+#[derive(Clone, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 struct Bay {
+    #[entities]
     entrance: Place,
     /// Those that nobody has taken, the deepest last.
+    #[entities]
     tiles: Vec<Place>,
 }
 

@@ -10,7 +10,7 @@ mod settle;
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
     MoveTo,
@@ -51,7 +51,9 @@ pub fn plugin(app: &mut App) {
 /// # }
 /// ```
 #[derive(Event, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an order does nothing until it is triggered"]
+#[type_path = "bevy_tactical_movement"]
 pub struct MoveGroup(pub Vec<MoveTo>);
 
 impl MoveGroup {
@@ -64,17 +66,28 @@ impl MoveGroup {
 
 /// The groups that still have units on their way.
 #[derive(Resource, Default, Reflect)]
+#[component(map_entities)]
 #[reflect(Resource)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Gatherings(BTreeMap<Sequence, Gathering>);
 
-#[derive(Clone, Reflect)]
+impl MapEntities for Gatherings {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.0.values_mut().for_each(|gathering| gathering.map_entities(mapper));
+    }
+}
+
+#[derive(Clone, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 struct Gathering {
+    #[entities]
     goal: Goal,
     /// Those that have yet to take a tile.
     members: u32,
     /// How many tiles they all cover.
     size: u32,
     /// It is laid out by the first to be planned.
+    #[entities]
     ground: Option<ground::Ground>,
 }
 

@@ -4,11 +4,7 @@ use bevy::prelude::*;
 
 use super::Gatherings;
 use crate::{
-    movement::{
-        MoveOutcome, Order,
-        move_to::Routing,
-        order::{conclude, remove},
-    },
+    movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
     pathfinder::{Route, Survey},
     search::Cost,
 };
@@ -18,11 +14,12 @@ pub fn settle(world: &mut World, unit: Entity) {
     if let Some(Routing::Gather(_)) = world.get::<Order>(unit).map(|order| &order.routing) {
         _ = world.run_system_cached_with(choose_tile, unit);
     } else if let Ok(Some(other)) = world.run_system_cached_with(trade_tiles, unit) {
-        remove::<Route>(world, other);
+        plan_now(world, other);
     } else {
         return conclude(world, unit, MoveOutcome::Arrived);
     }
-    remove::<Route>(world, unit);
+    // At once, so that no other settles on its way for want of knowing it.
+    plan_now(world, unit);
 }
 
 fn choose_tile(

@@ -12,6 +12,7 @@ use crate::{
 
 /// How a walker is getting on. Times are those of the walking clock.
 #[derive(Clone, Copy, Debug, Default, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Patience {
     /// The least that has been left of its route, in cost and then in steps.
     closest: Option<(Cost, u32)>,
@@ -25,6 +26,7 @@ pub struct Patience {
 
 /// A walker does not look again until this unit moves, or the time comes.
 #[derive(Clone, Copy, Debug, Reflect, MapEntities)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Wait {
     #[entities]
     pub on: Entity,

@@ -3,7 +3,7 @@
 pub mod battle;
 mod groups;
 mod making_way;
-mod referee;
+pub mod referee;
 mod soak;
 mod traffic;
 

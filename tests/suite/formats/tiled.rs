@@ -134,14 +134,30 @@ fn units_walk_on_through_a_hot_reload_and_a_respawn() {
 }
 
 #[test]
-fn a_loaded_game_skips_the_placing_for_good() {
-    let mut studio = open(&plain(UNITS), (TiledBoard::default().with_units("Units"), SkipPlacing));
-    studio.finish_loading();
-    let board = studio.board;
-    studio.remove::<SkipPlacing>(board);
-    studio.configure(RespawnTiledMap);
-    studio.finish_loading();
-    assert_eq!(studio.units(), []);
+fn a_save_is_loaded_onto_a_fresh_map_with_its_edits_and_places_no_unit_twice() {
+    let start = || {
+        let mut studio = open(&plain(UNITS), TiledBoard::default().with_units("Units"));
+        studio.finish_loading();
+        studio
+    };
+    let (mut studio, mut fresh, format) = (start(), start(), SaveFormat::default());
+    let (ada, maps) = (studio.first_unit(), [studio.board]);
+    studio.paint(TilePos::new(4, 0), Terrain::new(7));
+    studio.trigger(MoveTo::new(ada, TilePos::new(5, 0)));
+    studio.ticks(STEP + 3);
+    let text = format.save(studio.world_mut(), &maps).unwrap();
+    let maps = [fresh.board];
+    format.load(fresh.world_mut(), &maps, &text).unwrap();
+    assert_eq!(fresh.price([5, 0], [4, 0]), Some(7.0));
+    for game in [&mut studio, &mut fresh] {
+        game.settle();
+        game.configure(RespawnTiledMap);
+        game.finish_loading();
+    }
+    let [mut before, mut after] = [&studio, &fresh].map(Studio::units);
+    before.sort();
+    after.sort();
+    assert_eq!((after[0], &after), (("Ada", [5, 0]), &before));
 }
 
 #[test]

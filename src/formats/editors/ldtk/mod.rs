@@ -47,10 +47,12 @@ pub fn plugin(app: &mut App) {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board, Awaiting<LdtkBoard>, LevelTiles)]
 #[must_use]
+#[type_path = "bevy_tactical_movement"]
 pub struct LdtkBoard {
     terrain_layers: Vec<String>,
     unit_layer: Option<String>,

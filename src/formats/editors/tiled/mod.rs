@@ -43,10 +43,12 @@ pub fn plugin(app: &mut App) {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[require(Board, Awaiting<TiledBoard>)]
 #[must_use]
+#[type_path = "bevy_tactical_movement"]
 pub struct TiledBoard {
     cost_property: Option<String>,
     unit_layer: Option<String>,

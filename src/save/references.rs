@@ -1,0 +1,79 @@
+//! Makes references between entities survive Bevy's world serialization.
+
+use bevy::{
+    ecs::{
+        entity::{EntityMapper, MapEntities},
+        reflect::ReflectComponentFns,
+        relationship::RelationshipHookMode,
+    },
+    prelude::*,
+    reflect::{GetTypeRegistration, TypeRegistry},
+};
+use bevy_ecs_tilemap::prelude::*;
+
+use crate::{
+    board::Alliances,
+    formats::Placed,
+    movement::{Endings, Gatherings},
+    unit::{UnitOf, Units},
+};
+
+pub fn plugin(app: &mut App) {
+    // These two can map their entities, but do not do so as components.
+    load_with::<TilemapId>(app, |entity, saved, _, mut mapper, _| {
+        replace(entity, saved, |map: &mut TilemapId| map.map_entities(&mut mapper));
+    });
+    load_with::<TileStorage>(app, |entity, saved, _, mut mapper, _| {
+        replace(entity, saved, |tiles: &mut TileStorage| tiles.map_entities(&mut mapper));
+    });
+    // A board's list is made anew from its units, so that they can be loaded without it.
+    load_with::<UnitOf>(app, load_whole::<UnitOf>);
+    load_with::<Units>(app, |_, _, _, _, _| {});
+    // By default, a saved list is merged into the one that is there.
+    load_with::<Alliances>(app, load_whole::<Alliances>);
+    load_with::<Endings>(app, load_whole::<Endings>);
+    load_with::<Gatherings>(app, load_whole::<Gatherings>);
+    load_with::<Placed>(app, load_whole::<Placed>);
+}
+
+type Load = fn(
+    &mut EntityWorldMut,
+    &dyn PartialReflect,
+    &TypeRegistry,
+    &mut dyn EntityMapper,
+    RelationshipHookMode,
+);
+
+fn load_with<C: Component + FromReflect + TypePath + GetTypeRegistration>(
+    app: &mut App,
+    load: Load,
+) {
+    let mut registration = C::get_type_registration();
+    let functions =
+        ReflectComponentFns { apply_or_insert_mapped: load, ..ReflectComponentFns::new::<C>() };
+    registration.insert(ReflectComponent::new(functions));
+    app.register_type::<C>();
+    app.world().resource::<AppTypeRegistry>().write().overwrite_registration(registration);
+}
+
+fn load_whole<C: Component + FromReflect>(
+    entity: &mut EntityWorldMut,
+    saved: &dyn PartialReflect,
+    _: &TypeRegistry,
+    mut mapper: &mut dyn EntityMapper,
+    _: RelationshipHookMode,
+) {
+    replace(entity, saved, |component| C::map_entities(component, &mut mapper));
+}
+
+fn replace<C: Component + FromReflect>(
+    entity: &mut EntityWorldMut,
+    saved: &dyn PartialReflect,
+    map_entities: impl FnOnce(&mut C),
+) {
+    let Some(mut component) = C::from_reflect(saved) else {
+        return error!("a saved `{}` is incomplete, and was left out", saved.reflect_type_path());
+    };
+    map_entities(&mut component);
+    entity.insert(component);
+}

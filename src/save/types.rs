@@ -1,0 +1,67 @@
+//! What a save holds. These types' names and fields are a stored format.
+
+use bevy::{
+    prelude::*,
+    reflect::{GetTypeRegistration, TypeRegistry},
+};
+use bevy_ecs_tilemap::prelude::*;
+
+use crate::{
+    board::Changes,
+    formats::{OwnCost, Placed},
+    movement::{Endings, Gatherings, Leg, OrdersGiven, WalkingClock},
+    prelude::*,
+    unit::Reserved,
+};
+
+pub fn plugin(app: &mut App) {
+    let mut registry = app.world().resource::<AppTypeRegistry>().write();
+    [SHAPE, STATE].concat().iter().for_each(|saved| (saved.register)(&mut registry));
+}
+
+#[derive(Clone, Copy)]
+pub struct SavedType {
+    #[cfg(feature = "serialize")]
+    pub id: std::any::TypeId,
+    pub register: fn(&mut TypeRegistry),
+}
+
+impl SavedType {
+    pub const fn of<T: GetTypeRegistration>() -> Self {
+        Self {
+            #[cfg(feature = "serialize")]
+            id: std::any::TypeId::of::<T>(),
+            register: TypeRegistry::register::<T>,
+        }
+    }
+}
+
+macro_rules! saved_types {
+    ($($name:ty),* $(,)?) => { &[$(SavedType::of::<$name>()),*] };
+}
+
+/// What a map that the game has spawned has already.
+#[rustfmt::skip]
+pub const SHAPE: &[SavedType] = saved_types![
+    Name, Transform, TilePos, TilemapId, TileStorage, TilemapGridSize, TilemapTileSize, TilemapAnchor,
+    TilemapType, TilemapSize, LayerOffset, LayerOf, Layers, Board,
+];
+
+/// In the order of loading, in which a name comes before what it stands for, so that what was saved
+/// has the last word.
+#[rustfmt::skip]
+pub const STATE: &[SavedType] = saved_types![
+    // Tiles.
+    OwnCost, TerrainName, TileTextureIndex, Terrain, Road, Penalty, Height, KnownTo, Blend,
+    // Boards, and what lies between tiles.
+    Diagonals, Wrap, EmptyCells, TerrainByTexture, ChargeTileLeft, Fog, Lift, DepthSort, Placed,
+    Edge, Crossing,
+    // Units.
+    OnTile, ClassName, UnitOf, MovementClass, Facing, Side, Footprint, UnitLayer, Climbing,
+    MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,
+    Weapon, Speed, ManualPace, Paused, TileOffset, NoGlide, Selectable, Selected, SteeredArrow,
+    // Their walks.
+    Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional,
+    // Resources.
+    Alliances, PlayerSide, OrdersGiven, WalkingClock, Gatherings, Endings, Changes,
+];

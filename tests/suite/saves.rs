@@ -1,0 +1,372 @@
+//! Saves and replays: rules T2 and T3.
+
+use std::time::Duration;
+
+use bevy::{
+    ecs::entity::EntityHashMap, time::TimeUpdateStrategy,
+    world_serialization::serde::WorldDeserializer,
+};
+
+use crate::{
+    crowds::battle::{self, Chronicle, Number, Script},
+    game::{MoveOutcome::*, *},
+};
+
+const FIXTURE: &str = include_str!("../fixtures/format-1.save.ron");
+
+fn format() -> SaveFormat {
+    SaveFormat::default().with::<Number>().with::<Script>()
+}
+
+/// An app with no board, whose entities are numbered differently.
+fn fresh() -> Game {
+    let mut game = Game::open(1, 1);
+    game.despawn(game.board);
+    (0..7).for_each(|_| _ = game.spawn(()));
+    game
+}
+
+fn save(game: &mut Game) -> String {
+    format().save(game.world_mut(), &[]).unwrap()
+}
+
+fn load(text: &str) -> Result<Game, SaveError> {
+    let mut game = fresh();
+    format().load(game.world_mut(), &[], text)?;
+    Ok(game)
+}
+
+fn only<C: Component>(game: &mut Game) -> Entity {
+    game.world_mut().query_filtered::<Entity, With<C>>().single(game.world()).unwrap()
+}
+
+fn resume_battle(load: impl FnOnce(&mut World)) -> Vec<String> {
+    let mut game = fresh();
+    game.add_plugins(battle::plugin);
+    load(game.world_mut());
+    battle::fight(&mut game)
+}
+
+/// A battle's log, and at each of these ticks a save with the length of the log so far.
+fn battle_with_saves<S>(
+    seed: u64,
+    ticks: impl Iterator<Item = u32>,
+    save: impl Fn(&mut Game) -> S,
+) -> (Vec<String>, Vec<(S, usize)>) {
+    let mut game = battle::muster(seed, |_| {}, |_| {});
+    let save_at = |tick| {
+        game.ticks(tick - game.world().resource::<Script>().tick);
+        (save(&mut game), game.world().resource::<Chronicle>().lines.len())
+    };
+    let saves = ticks.map(save_at).collect();
+    (battle::fight(&mut game), saves)
+}
+
+/// A unit that was gone before a save has no number after it.
+#[track_caller]
+fn assert_same(resumed: &[String], expected: &[String]) {
+    let differs = |(a, b): &(&String, &String)| a != b && !a.contains("None");
+    assert_eq!(resumed.iter().zip(expected).find(differs), None);
+    assert_eq!(resumed.len(), expected.len());
+}
+
+#[test]
+fn a_battle_saved_at_any_tick_goes_on_step_for_step() {
+    let seeds = std::env::var("SOAK_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
+        let (log, saves) =
+            battle_with_saves(seed, (seed as u32 + 40..battle::BUSY).step_by(131), save);
+        for (text, done) in saves {
+            assert_same(
+                &resume_battle(|world| format().load(world, &[], &text).unwrap()),
+                &log[done..],
+            );
+        }
+    }
+}
+
+#[test]
+fn bevys_own_serialization_keeps_a_battle_and_its_tilemap() {
+    let serialize = |game: &mut Game| {
+        let mut tiles = TileStorage::empty(game.size);
+        every_tile(game.size).for_each(|tile| tiles.set(&tile, game.tile_entity(tile)));
+        game.configure(tiles);
+        let mut saved = game
+            .world_mut()
+            .query_filtered::<Entity, Or<(With<Board>, With<TilePos>, With<OnTile>)>>();
+        let registry = game.world().resource::<AppTypeRegistry>().read();
+        let builder = DynamicWorldBuilder::from_world(game.world(), &registry)
+            .deny_resource::<Time<Real>>()
+            .deny_resource::<Time<Virtual>>()
+            .deny_resource::<Time<Fixed>>()
+            .deny_resource::<Time>();
+        builder
+            .extract_entities(saved.iter(game.world()))
+            .extract_resources()
+            .build()
+            .serialize(&registry)
+            .unwrap()
+    };
+    let (log, saves) = battle_with_saves(3, [333].into_iter(), serialize);
+    let resumed = resume_battle(|world| {
+        let (registry, mut assets) = (world.resource::<AppTypeRegistry>().clone(), NoAssets);
+        let seed =
+            WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
+        let saved = ron::Options::default().from_str_seed(&saves[0].0, seed).unwrap();
+        saved.write_to_world(world, &mut EntityHashMap::new()).unwrap();
+        let (board, tiles) = world.query::<(Entity, &TileStorage)>().single(world).unwrap();
+        assert!(tiles.iter().all(|tile| world.get(tile.unwrap()) == Some(&TilemapId(board))));
+    });
+    assert_same(&resumed, &log[saves[0].1..]);
+}
+
+struct NoAssets;
+
+impl bevy::asset::LoadFromPath for NoAssets {
+    fn load_from_path_erased(
+        &mut self,
+        _: std::any::TypeId,
+        path: bevy::asset::AssetPath<'static>,
+    ) -> UntypedHandle {
+        panic!("{path} is no part of a battle")
+    }
+}
+
+#[test]
+fn a_save_in_mid_move_keeps_the_tile_the_points_and_the_markers() {
+    for ticks in [0, STEP, STEP + 5, 4 * STEP] {
+        let mut game = Game::new("S.....G");
+        let unit = game.unit('S');
+        game.insert(unit, MovementPoints::new(3));
+        game.send(unit, 'G');
+        game.ticks(ticks);
+        let state = |game: &Game, unit| {
+            let markers = game
+                .get::<Route>(unit)
+                .map(|route| route.stops().map(|at| at.tile.x).collect::<Vec<_>>());
+            (game.tile_of(unit), game.points(unit), markers)
+        };
+        let mut loaded = load(&save(&mut game)).unwrap();
+        let entity = only::<Order>(&mut loaded);
+        assert_eq!(state(&loaded, entity), state(&game, unit));
+        loaded.settle();
+        assert_eq!(state(&loaded, entity), (TilePos::new(3, 0), Cost::ZERO, Some(vec![3, 6])));
+        loaded.trigger(Refill { entity });
+        loaded.settle();
+        assert_eq!((loaded.tile_of(entity).x, loaded.points(entity)), (6, Cost::ZERO));
+        assert_eq!(loaded.outcomes(entity), [Arrived]);
+    }
+}
+
+#[test]
+fn a_record_of_steps_replays_at_its_own_cost_at_any_frame_rate() {
+    for rate in [5, 64, 240] {
+        let mut game = Game::new("SG. / ... / ...");
+        game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / rate));
+        let unit = game.unit('S');
+        game.insert(unit, MovementPoints::new(4));
+        let tiles = [game.at(0, 1), game.at(1, 1), game.at(1, 0)];
+        let sent = ron::to_string(&MoveTo::new(unit, game.mark('G')).through(tiles)).unwrap();
+        assert_eq!(game.carry_out(ron::from_str(&sent).unwrap()), Arrived);
+        assert_eq!((game.entered(unit), game.points(unit)), (tiles.to_vec(), Cost::new(1)));
+
+        let short = MoveTo::new(unit, game.at(2, 2)).through([game.at(2, 0)]);
+        let end = game.place(game.at(2, 2));
+        assert_eq!(game.carry_out(short), NoRoute(RouteError::NotANeighbor(end)));
+    }
+}
+
+/// A game with every saved type in it, in mid-step.
+fn one_of_everything() -> Game {
+    let mut game = Game::new("S.2..G / m...e. / uu.... / ......");
+    let (board, forest) = (game.board, Terrain::new(2).named("forest"));
+    let texture = TerrainByTexture::new([(1, forest)]);
+    game.configure((
+        TilemapType::Square,
+        TilemapAnchor::Center,
+        Diagonals::default(),
+        texture,
+        Lift(2.0),
+        DepthSort::default(),
+    ));
+    game.paint(game.mark('2'), (TerrainName::new("forest"), TileTextureIndex(1)));
+    game.paint(
+        game.mark('2'),
+        (forest, Road(cost(0.5)), Penalty(cost(0.25)), Height(1), KnownTo(Side(0).into())),
+    );
+    game.spawn((LayerOf(board), LayerOffset(IVec2::ONE), Blend::Sum));
+    game.spawn((
+        Board,
+        TilemapSize::new(3, 3),
+        EmptyCells::default(),
+        Wrap::X,
+        ChargeTileLeft,
+        Fog::default(),
+    ));
+    game.spawn((Edge::on(board, game.at(0, 0), game.at(1, 0)), Crossing::ClosedDoor(cost(1.0))));
+    game.insert_resource(Alliances(vec![[Side(0), Side(2)].into()]))
+        .insert_resource(PlayerSide(Side(0)));
+
+    let [hero, idle, enemy] = ['S', 'm', 'e'].map(|mark| game.unit(mark));
+    let class =
+        (ClassName::new("ranger"), MovementClass::default().with("forest", 1).without("sea"));
+    let climbing = Climbing { up: 1, down: 1, cost_per_level: Cost::ZERO };
+    game.insert(
+        hero,
+        (Name::new("Ada"), Side(0), class, MovementPoints::new(9), climbing, Weapon::MELEE),
+    );
+    game.insert(
+        hero,
+        (
+            PassesAllies,
+            Skirmisher,
+            OneTurnOrders,
+            Speed(8.0),
+            Selectable,
+            Selected,
+            TileOffset(Vec2::Y),
+        ),
+    );
+    game.insert(
+        idle,
+        (
+            Side(2),
+            MakesWay,
+            ManualPace,
+            Paused,
+            NoGlide,
+            SteeredArrow,
+            UnitLayer(1),
+            Footprint::square(1),
+        ),
+    );
+    game.insert(
+        enemy,
+        (Side(1), Hidden::default(), Ambush::default(), ZoneOfControl::default(), UnitLayer(2)),
+    );
+    let group: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
+    game.insert(group[0], MovementPoints::new(2).exhausted());
+    game.trigger(MoveGroup::new(group, game.at(5, 3)));
+    game.trigger(MoveTo::new(hero, game.mark('G')).provisional());
+    game.ticks(STEP + 2);
+    game.trigger(MoveTo::new(enemy, game.at(0, 3)));
+    game.trigger(CancelMove { entity: enemy });
+    game
+}
+
+#[test]
+fn a_save_in_format_1_opens_whole() {
+    let types = |text: &str| {
+        let names = text.split('"').filter(|word| word.starts_with("bevy_") && word.contains("::"));
+        names.map(String::from).collect::<std::collections::BTreeSet<_>>()
+    };
+    let mut original = one_of_everything();
+    if let Ok(path) = std::env::var("WRITE_SAVE") {
+        std::fs::write(path, save(&mut original)).unwrap();
+    }
+    let mut game = load(FIXTURE).unwrap();
+    assert!(types(&save(&mut game)).is_superset(&types(FIXTURE)));
+    let (hero, door) = (only::<Name>(&mut game), only::<Edge>(&mut game));
+    game.settle();
+    assert_eq!((game.outcomes(hero), game.tile_of(hero)), (vec![Arrived], TilePos::new(5, 3)));
+    assert_eq!(game.points(hero), Cost::new(3));
+    let enemy = only::<Hidden>(&mut game);
+    assert_eq!(game.outcomes(enemy), [Cancelled]);
+
+    game.trigger(UndoMove { entity: hero });
+    assert_eq!((game.tile_of(hero), game.points(hero)), (TilePos::new(0, 3), Cost::new(9)));
+    assert_eq!(game.get(door), Some(&Crossing::ClosedDoor(cost(1.0))));
+}
+
+#[test]
+fn a_save_as_an_editor_leaves_it_loads_the_same() {
+    let expected = save(&mut load(FIXTURE).unwrap());
+    for text in [
+        FIXTURE.replace('\n', "\r\n"),
+        format!("\u{feff}{FIXTURE}"),
+        format!("\n{}\n\n", FIXTURE.replace('\n', " \t\n")),
+        FIXTURE.replacen("save, format", "SAVE, Format", 1),
+    ] {
+        assert_eq!(save(&mut load(&text).unwrap()), expected);
+    }
+}
+
+#[test]
+fn no_saved_type_names_a_module() {
+    let game = Game::new(".");
+    let registry = game.world().resource::<AppTypeRegistry>().read();
+    let paths = registry.iter().map(|it| it.type_info().type_path());
+    let ours: Vec<_> =
+        paths.filter_map(|path| path.strip_prefix("bevy_tactical_movement::")).collect();
+    assert!(ours.contains(&"Order"));
+    assert_eq!(ours.iter().find(|name| name.contains("::")), None);
+}
+
+#[test]
+fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
+    let mut game = Game::new("S.9.G");
+    let unit = game.unit('S');
+    game.send(unit, 'G');
+    game.ticks(3);
+    let (maps, text) = ([game.board], format().save(game.app.world_mut(), &[game.board]).unwrap());
+    let mut refusal = |maps: &[Entity], from: &str, to: &str| {
+        assert!(text.contains(from), "{from} is not in {text}");
+        format().load(game.world_mut(), maps, &text.replace(from, to)).unwrap_err().to_string()
+    };
+    for (from, to, message) in [
+        ("// bevy", "bevy", "not a saved game"),
+        ("format 1", "format 2", "is in format 2"),
+        ("::OnTile", "::OnTle", "OnTle"),
+        ("falls_short: false", "", "Route` is incomplete"),
+        ("Some((36720))", "None", "0,0 makes no sense: a step is forbidden"),
+        ("(x: 5, y: 1)", "(x: 1, y: 1)", "the start is off the map"),
+        ("OnTile\": ((x: 0", "OnTile\": ((x: 70", "the unit on 70,0 makes no sense"),
+        ("(x: 5, y: 1)", "(x: 6, y: 1)", "is not the one that the game was saved on"),
+    ] {
+        let error = refusal(&maps, from, to);
+        assert!(error.contains(message), "{error}");
+    }
+    assert!(refusal(&[], "(", "(").contains("saved with 1 maps"));
+    assert!(refusal(&[unit], "(", "(").contains("is not a board"));
+    game.settle();
+    assert_eq!(game.outcomes(unit), [Arrived]);
+}
+
+#[test]
+fn no_damage_to_a_saves_numbers_makes_the_game_panic() {
+    let numbers: Vec<_> =
+        FIXTURE.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+    let starts: Vec<_> = numbers.iter().filter(|&&at| !numbers.contains(&(at - 1))).collect();
+    let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..std::env::var("SOAK_SEEDS").map_or(60, |seeds| 40 * seeds.parse::<u32>().unwrap()) {
+        let start = **rng.choice(&starts).unwrap();
+        let end = start + FIXTURE[start..].find(|c: char| !c.is_ascii_digit()).unwrap();
+        let other = &FIXTURE[**rng.choice(&starts).unwrap()..];
+        let other = &other[..other.find(|c: char| !c.is_ascii_digit()).unwrap()];
+        let value = rng
+            .choice(["0", "1", "255", "4294967295", "18446744073709551615", other, other])
+            .unwrap();
+        if let Ok(mut game) = load(&format!("{}{value}{}", &FIXTURE[..start], &FIXTURE[end..])) {
+            game.ticks(3 * STEP);
+            loaded += 1;
+        }
+    }
+    assert!(loaded > 10);
+}
+
+#[test]
+fn loading_over_a_running_game_ends_its_orders_and_restores_its_tiles() {
+    let mut game = Game::new("S.x.G");
+    let (unit, x, maps) = (game.unit('S'), game.mark('x'), [game.board]);
+    let text = format().save(game.world_mut(), &maps).unwrap();
+    game.send(unit, 'G');
+    game.ticks(3);
+    game.paint(x, (Terrain::IMPASSABLE, Penalty(cost(1.0))));
+    game.configure(ChargeTileLeft);
+    format().load(game.world_mut(), &maps, &text).unwrap();
+    assert_eq!(game.outcomes(unit), [Despawned]);
+    let (tile, loaded) = (game.tile_entity(x), only::<OnTile>(&mut game));
+    assert!(game.get::<Penalty>(tile).is_none() && game.get::<ChargeTileLeft>(maps[0]).is_none());
+    let order = MoveTo::new(loaded, game.mark('G'));
+    assert_eq!(game.carry_out(order), Arrived);
+}
