@@ -26,6 +26,8 @@ pub use search::{Cost, CostError};
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/queries.md")]
 #[doc = include_str!("../docs/player.md")]
+#[doc = include_str!("../docs/crowds.md")]
+#[cfg_attr(feature = "serialize", doc = include_str!("../docs/saves.md"))]
 #[doc = include_str!("../docs/rule-files.md")]
 #[cfg_attr(all(feature = "tiled", feature = "ldtk"), doc = include_str!("../docs/editors.md"))]
 mod manual {}

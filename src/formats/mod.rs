@@ -12,8 +12,6 @@ mod price;
 mod rule_file;
 mod text_map;
 
-use std::collections::BTreeSet;
-
 use bevy::prelude::*;
 
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
@@ -29,7 +27,7 @@ pub(crate) use rule_file::OwnCost;
 #[derive(Component, Default, Reflect)]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
-pub(crate) struct Placed(BTreeSet<String>);
+pub(crate) struct Placed(Vec<String>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(rule_file::RuleFilePlugin);

@@ -222,7 +222,8 @@ impl Charter<'_, '_> {
         let Ok(mut outlook) = self.survey.outlook(Search::unit(unit).with_points(None)) else {
             return Ok(Vec::new());
         };
-        let lurkers = outlook.lurking_beside(outlook.origin);
+        let is_safe = self.survey.ambushers.is_empty();
+        let lurkers = if is_safe { Vec::new() } else { outlook.lurking_beside(outlook.origin) };
         outlook.crowd.others = Others::All;
         outlook.holding(outlook.origin, Hold::Leaves).next().map_or(Ok(lurkers), Err)
     }

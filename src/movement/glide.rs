@@ -1,7 +1,7 @@
 //! Puts each unit's `Transform` where the unit is.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData},
+    ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
     prelude::*,
     transform::helper::TransformHelper,
 };
@@ -92,6 +92,7 @@ impl Pose {
         }
     }
 
+    #[inline(always)]
     fn point(self, of_tile: impl Fn(TilePos) -> Vec2) -> Vec2 {
         let from = of_tile(self.from);
         if self.from == self.to { from } else { from.lerp(of_tile(self.to), self.fraction) }
@@ -106,6 +107,7 @@ struct LastTick {
 }
 
 impl LastTick {
+    #[inline(always)]
     fn point(&self, now: Pose, overstep: f32, of_tile: impl Fn(TilePos) -> Vec2) -> Vec2 {
         // Anything else is a jump, or a move made outside the fixed tick, and shows at once.
         let walked = now == self.after
@@ -119,7 +121,8 @@ impl LastTick {
     }
 }
 
-fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>) {
+/// This and [`glide`] run on the main thread, whose cache the walk has just left the units in.
+fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>, _: NonSendMarker) {
     for (on, step, mut tick) in &mut units {
         let (now, last) = (Pose::new(on, step), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
@@ -142,7 +145,7 @@ struct Glider {
 }
 
 fn glide(
-    time: Res<Time<Fixed>>,
+    (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
     geometry: BoardGeometry,

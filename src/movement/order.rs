@@ -125,9 +125,8 @@ impl Order {
 }
 
 /// An order's place among all that were given. The earlier one wins a contest for a tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Hash, PartialEq)]
 #[type_path = "bevy_tactical_movement"]
 pub(super) struct Sequence {
     /// A unit that makes way comes after every order that the game gave.
@@ -142,15 +141,30 @@ impl Sequence {
 
     pub fn next(world: &mut World) -> Self {
         let mut given = world.resource_mut::<OrdersGiven>();
-        given.0 = given.0.wrapping_add(1);
-        Self { is_return: false, number: given.0 }
+        (given.ever, given.lately) = (given.ever.wrapping_add(1), given.lately.saturating_add(1));
+        Self { is_return: false, number: given.ever }
     }
 }
 
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource)]
 #[type_path = "bevy_tactical_movement"]
-pub struct OrdersGiven(u64);
+pub struct OrdersGiven {
+    ever: u64,
+    /// Since the last tick.
+    lately: u32,
+    was_rush: bool,
+}
+
+impl OrdersGiven {
+    /// Whether so many have just been given that this alone fills the tick. Planning never sits out
+    /// two ticks in a row.
+    pub(super) fn take_rush(&mut self) -> bool {
+        const RUSH: u32 = 2000;
+        self.was_rush = std::mem::take(&mut self.lately) >= RUSH && !self.was_rush;
+        self.was_rush
+    }
+}
 
 /// Endings wait here for a tick, so that an observer that answers each one with a new order cannot
 /// recurse for ever.

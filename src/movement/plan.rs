@@ -1,7 +1,7 @@
 //! The pathfinding system, which turns orders into routes.
 
 use bevy::{
-    ecs::query::QueryData,
+    ecs::{query::QueryData, system::NonSendMarker},
     prelude::*,
     tasks::{ComputeTaskPool, ParallelSlice, TaskPool},
     utils::Parallel,
@@ -12,7 +12,7 @@ use super::{
     group::Muster,
     leg::Leg,
     move_to::Routing,
-    order::{Sequence, conclude, insert, remove},
+    order::{OrdersGiven, Sequence, conclude, insert, remove},
     share::Share,
     swap,
 };
@@ -53,16 +53,20 @@ pub struct Pending {
 
 type Walkers<'w, 's> = Query<'w, 's, (), Or<(With<Order>, With<Leg>)>>;
 
+/// It runs on the main thread, which then plans too. With two cores, the pool has only one.
 pub fn plan_routes(
     orders: Query<Pending, (Without<Route>, Without<AwaitingTurn>)>,
     walkers: Walkers,
     survey: Survey,
-    mut muster: Muster,
+    (mut muster, mut given, _): (Muster, ResMut<OrdersGiven>, NonSendMarker),
     searchers: Local<Parallel<Searcher>>,
     mut commands: Commands,
 ) {
+    if given.take_rush() {
+        return;
+    }
     let mut pending: Vec<_> = orders.iter().filter(|it| it.order.outcome.is_none()).collect();
-    pending.sort_unstable_by_key(|it| it.order.sequence);
+    pending.sort_by_cached_key(|it| it.order.sequence);
     muster.forget_stale_fields(&survey, &pending);
 
     let (mut due, mut room) = (Vec::new(), Share::TICK);

@@ -11,10 +11,10 @@ use crate::pathfinder::Outlook;
 pub(super) struct Share(u64);
 
 impl Share {
-    /// About twenty routes across half a 512x512 map, or four hundred short ones.
-    pub const TICK: Self = Self(3_000_000);
+    /// About thirty routes between random tiles of a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(4_400_000);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 7_000;
+    const ANY_ORDER: u64 = 11_000;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 

@@ -5,7 +5,13 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::system::SystemState, prelude::*};
+use bevy::{
+    ecs::{
+        query::QueryData,
+        system::{NonSendMarker, SystemState},
+    },
+    prelude::*,
+};
 
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
@@ -20,7 +26,7 @@ use super::{
     undo::set_off,
 };
 use crate::{
-    board::{Changes, Loading},
+    board::{Changes, Loading, Revision},
     pathfinder::Route,
     unit::{Provisional, UnitOf},
 };
@@ -36,44 +42,64 @@ pub struct WalkingClock(pub Duration);
 pub struct Tick {
     agenda: Agenda,
     road: Road,
+    /// The rules at the start of the last tick, which every leg was then checked against.
+    revision: Option<Revision>,
 }
 
+#[derive(QueryData)]
+pub struct Mover {
+    entity: Entity,
+    leg: Option<&'static Leg>,
+    order: Option<&'static Order>,
+    board: Option<&'static UnitOf>,
+    has_route: Has<Route>,
+}
+
+/// It runs on the main thread, as what follows does, so that both find the units in one cache.
 pub fn pass_time(
-    time: Res<Time>,
-    changes: Res<Changes>,
+    (time, changes, _): (Res<Time>, Res<Changes>, NonSendMarker),
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
-    mut units: Query<
-        (Entity, Option<&Leg>, Option<&mut Step>, Option<&Order>, Option<&UnitOf>),
-        (Or<(With<Leg>, With<Order>)>, Without<AwaitingTurn>),
-    >,
-    unplanned: Query<(), Without<Route>>,
+    mut stepping: Query<(Mover, &mut Step)>,
+    resting: Query<Mover, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
     loading: Query<(), With<Loading>>,
     mut commands: Commands,
 ) {
-    let (time, mut walkers, any_loading) = (time.delta(), 0, !loading.is_empty());
+    let (time, revision, mut walkers) = (time.delta(), changes.revision(), 0);
     clock.0 = clock.0.saturating_add(time);
+    let is_edited = tick.revision.replace(revision) != Some(revision);
+    let any_loading = !loading.is_empty();
+    let is_frozen =
+        |board: Option<&UnitOf>| any_loading && board.is_some_and(|it| loading.contains(it.0));
     let agenda = &mut tick.agenda;
     agenda.clear();
-    for (unit, leg, step, order, board) in &mut units {
+
+    // Most units are in mid-step, and nothing but that step need be read.
+    for (unit, mut step) in &mut stepping {
         walkers += 1;
-        let Some(sequence) = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence))
-        else {
+        let Some(leg) = unit.leg.filter(|_| !is_frozen(unit.board)) else { continue };
+        let may_be_closed = (is_edited || step.is_added()) && leg.checked != Some(revision);
+        if may_be_closed || step.ends_within(time) {
+            agenda.keep_time(unit.entity, time);
+            agenda.add(Stage::Land, unit.order.map_or(leg.sequence, |it| it.sequence), unit.entity);
+        } else {
+            step.spend(time);
+        }
+    }
+    for MoverItem { entity, leg, order, board, has_route } in &resting {
+        walkers += 1;
+        let is_unplanned =
+            leg.is_none() && !has_route && order.is_some_and(|it| it.outcome.is_none());
+        let sequence = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence));
+        let Some(sequence) = sequence.filter(|_| !is_unplanned && !is_frozen(board)) else {
             continue;
         };
-        match (leg, step, order.and_then(|order| order.patience.wait)) {
-            _ if any_loading && board.is_some_and(|board| loading.contains(board.0)) => {}
-            (Some(leg), Some(mut step), _)
-                if !step.ends_within(time) && leg.checked == Some(changes.revision()) =>
-            {
-                step.spend(time);
-            }
-            (None, ..)
-                if unplanned.contains(unit) && order.is_some_and(|it| it.outcome.is_none()) => {}
-            (None, _, Some(wait)) if wait.until > clock.0 => agenda.wait(sequence, unit, wait.on),
-            (None, _, Some(_)) => agenda.add(Stage::Land, sequence, unit),
-            _ => {
-                agenda.keep_time(unit, time);
-                agenda.add(Stage::Land, sequence, unit);
+        match order.and_then(|order| order.patience.wait) {
+            Some(wait) if wait.until > clock.0 => agenda.wait(sequence, entity, wait.on),
+            // It has spent this tick waiting.
+            Some(_) => agenda.add(Stage::Land, sequence, entity),
+            None => {
+                agenda.keep_time(entity, time);
+                agenda.add(Stage::Land, sequence, entity);
             }
         }
     }
@@ -85,7 +111,7 @@ pub fn pass_time(
 
 fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>>) {
     world.try_resource_scope(|world, tick: Mut<Tick>| {
-        let Tick { agenda, road } = tick.into_inner();
+        let Tick { agenda, road, .. } = tick.into_inner();
         let mut walk = Walk { world, guide, agenda, road };
         while let Some((stage, unit)) = walk.agenda.pop() {
             let liberty = match stage {

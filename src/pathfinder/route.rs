@@ -54,6 +54,7 @@ pub struct RouteStep {
 /// On a unit with an order, it holds the steps that the unit is not yet committed to.
 #[derive(Component, Clone, Debug, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[component(storage = "SparseSet")]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Route {

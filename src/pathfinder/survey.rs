@@ -41,6 +41,7 @@ pub struct Survey<'w, 's> {
     movers: Query<'w, 's, OwnRules>,
     pub(super) others: Query<'w, 's, Presence>,
     zones: Query<'w, 's, (), With<ZoneOfControl>>,
+    pub ambushers: Query<'w, 's, (), (With<Ambush>, With<Hidden>)>,
     edges: Res<'w, Edges>,
     custom: Res<'w, CustomRules>,
     pub(super) alliances: Res<'w, Alliances>,

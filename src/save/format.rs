@@ -200,9 +200,7 @@ fn rehearse(
         |value: &&dyn PartialReflect| games.iter().all(|game| Some(game.id) != type_of(*value));
     let ours = |values: &[Box<dyn PartialReflect>]| {
         let values = values.iter().map(Box::as_ref).filter(is_ours);
-        values
-            .filter_map(|value| Some(value.reflect_clone().ok()?.into_partial_reflect()))
-            .collect()
+        values.map(PartialReflect::to_dynamic).collect()
     };
     let entity = |saved: &DynamicEntity| DynamicEntity {
         entity: saved.entity,

@@ -14,7 +14,7 @@ use super::{Facing, Footprint, MovementPoints, OnTile, UnitLayer, UnitOf};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{Changes, Crossing, Hold, Holder, Mirror, Place, Rebuilt, Side},
+    board::{Changes, Crossing, Grid, Hold, Holder, Mirror, Place, Rebuilt, Side},
     movement::{AwaitingTurn, Order, Paused},
     search::Cell,
 };
@@ -147,9 +147,12 @@ impl FootingItem<'_, '_> {
     }
 }
 
+/// Each with its board.
+type Cells = SmallVec<[(Entity, Cell); 2]>;
+
 /// The cells that each unit was last recorded on.
 #[derive(Resource, Default)]
-struct Held(EntityHashMap<SmallVec<[(Entity, Cell); 2]>>);
+struct Held(EntityHashMap<Cells>);
 
 #[derive(SystemParam)]
 struct Occupancy<'w, 's> {
@@ -164,16 +167,29 @@ struct Occupancy<'w, 's> {
 impl Occupancy<'_, '_> {
     fn refresh(&mut self, unit: Entity) {
         self.changes.set_changed();
-        let mut cells = self.held.0.remove(&unit).unwrap_or_default();
-        for (board, cell) in cells.drain(..) {
-            if let Ok(Ok(grid)) =
-                self.boards.get_mut(board).map(|mirror| &mut **mirror.into_inner())
-            {
-                grid.release(cell, unit);
+        let old = self.held.0.remove(&unit).unwrap_or_default();
+        self.edit(&old, |grid, cell| grid.release(cell, unit));
+        let new = self.hold(unit);
+        // Only now, so that a cell which the unit keeps is not freed in between.
+        self.edit(&old, Grid::mark);
+        self.edit(&new, Grid::mark);
+        if !new.is_empty() {
+            self.held.0.insert(unit, new);
+        }
+    }
+
+    fn edit(&mut self, cells: &Cells, change: impl Fn(&mut Grid, Cell)) {
+        for &(board, cell) in cells {
+            if let Ok(Ok(grid)) = self.boards.get_mut(board).map(|it| &mut **it.into_inner()) {
+                change(grid, cell);
             }
         }
+    }
+
+    fn hold(&mut self, unit: Entity) -> Cells {
+        let mut cells = Cells::new();
         let Ok((_, footing, footprint, layer)) = self.units.get(unit) else {
-            return;
+            return cells;
         };
         let (is_walking, side) = (self.walking.contains(unit), self.sides.get(unit).ok().copied());
         for (place, hold) in footing.holds() {
@@ -206,6 +222,6 @@ impl Occupancy<'_, '_> {
                 cells.push((place.board, cell));
             }
         }
-        self.held.0.insert(unit, cells);
+        cells
     }
 }

@@ -12,6 +12,8 @@ use crate::{
     game::{MoveOutcome::*, *},
 };
 
+/// A game with every kind of component, in mid-step. It is never written again: each later version
+/// has to load it as it is.
 const FIXTURE: &str = include_str!("../fixtures/format-1.save.ron");
 
 fn format() -> SaveFormat {
@@ -176,94 +178,12 @@ fn a_record_of_steps_replays_at_its_own_cost_at_any_frame_rate() {
     }
 }
 
-/// A game with every saved type in it, in mid-step.
-fn one_of_everything() -> Game {
-    let mut game = Game::new("S.2..G / m...e. / uu.... / ......");
-    let (board, forest) = (game.board, Terrain::new(2).named("forest"));
-    let texture = TerrainByTexture::new([(1, forest)]);
-    game.configure((
-        TilemapType::Square,
-        TilemapAnchor::Center,
-        Diagonals::default(),
-        texture,
-        Lift(2.0),
-        DepthSort::default(),
-    ));
-    game.paint(game.mark('2'), (TerrainName::new("forest"), TileTextureIndex(1)));
-    game.paint(
-        game.mark('2'),
-        (forest, Road(cost(0.5)), Penalty(cost(0.25)), Height(1), KnownTo(Side(0).into())),
-    );
-    game.spawn((LayerOf(board), LayerOffset(IVec2::ONE), Blend::Sum));
-    game.spawn((
-        Board,
-        TilemapSize::new(3, 3),
-        EmptyCells::default(),
-        Wrap::X,
-        ChargeTileLeft,
-        Fog::default(),
-    ));
-    game.spawn((Edge::on(board, game.at(0, 0), game.at(1, 0)), Crossing::ClosedDoor(cost(1.0))));
-    game.insert_resource(Alliances(vec![[Side(0), Side(2)].into()]))
-        .insert_resource(PlayerSide(Side(0)));
-
-    let [hero, idle, enemy] = ['S', 'm', 'e'].map(|mark| game.unit(mark));
-    let class =
-        (ClassName::new("ranger"), MovementClass::default().with("forest", 1).without("sea"));
-    let climbing = Climbing { up: 1, down: 1, cost_per_level: Cost::ZERO };
-    game.insert(
-        hero,
-        (Name::new("Ada"), Side(0), class, MovementPoints::new(9), climbing, Weapon::MELEE),
-    );
-    game.insert(
-        hero,
-        (
-            PassesAllies,
-            Skirmisher,
-            OneTurnOrders,
-            Speed(8.0),
-            Selectable,
-            Selected,
-            TileOffset(Vec2::Y),
-        ),
-    );
-    game.insert(
-        idle,
-        (
-            Side(2),
-            MakesWay,
-            ManualPace,
-            Paused,
-            NoGlide,
-            SteeredArrow,
-            UnitLayer(1),
-            Footprint::square(1),
-        ),
-    );
-    game.insert(
-        enemy,
-        (Side(1), Hidden::default(), Ambush::default(), ZoneOfControl::default(), UnitLayer(2)),
-    );
-    let group: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
-    game.insert(group[0], MovementPoints::new(2).exhausted());
-    game.trigger(MoveGroup::new(group, game.at(5, 3)));
-    game.trigger(MoveTo::new(hero, game.mark('G')).provisional());
-    game.ticks(STEP + 2);
-    game.trigger(MoveTo::new(enemy, game.at(0, 3)));
-    game.trigger(CancelMove { entity: enemy });
-    game
-}
-
 #[test]
 fn a_save_in_format_1_opens_whole() {
     let types = |text: &str| {
         let names = text.split('"').filter(|word| word.starts_with("bevy_") && word.contains("::"));
         names.map(String::from).collect::<std::collections::BTreeSet<_>>()
     };
-    let mut original = one_of_everything();
-    if let Ok(path) = std::env::var("WRITE_SAVE") {
-        std::fs::write(path, save(&mut original)).unwrap();
-    }
     let mut game = load(FIXTURE).unwrap();
     assert!(types(&save(&mut game)).is_superset(&types(FIXTURE)));
     let (hero, door) = (only::<Name>(&mut game), only::<Edge>(&mut game));

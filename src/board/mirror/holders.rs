@@ -51,10 +51,10 @@ impl Grid {
         self.walkers.values().map(Side)
     }
 
+    /// Searches see it once the cell is [marked](Self::mark).
     pub fn hold(&mut self, cell: Cell, holder: Holder) {
         self.walkers.count(holder.walking_side(), 1);
         self.holders.entry(cell).or_default().push(holder);
-        self.mark(cell);
     }
 
     pub fn release(&mut self, cell: Cell, unit: Entity) {
@@ -65,10 +65,6 @@ impl Grid {
             self.walkers.count(holder.walking_side().filter(|_| holder.unit == unit), -1);
             holder.unit != unit
         });
-        if holders.is_empty() {
-            self.holders.remove(&cell);
-        }
-        self.mark(cell);
     }
 
     pub(super) fn units_on(&self, cell: Cell) -> Units {
@@ -79,8 +75,12 @@ impl Grid {
         }
     }
 
-    fn mark(&mut self, cell: Cell) {
+    /// Brings the profiles up to date with a cell's holders.
+    pub fn mark(&mut self, cell: Cell) {
         let units = self.units_on(cell);
+        if units == Units::None {
+            self.holders.remove(&cell);
+        }
         self.profiles_mut().for_each(|profile| profile.set_units(cell, units));
     }
 }

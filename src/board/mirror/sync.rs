@@ -18,7 +18,7 @@ use crate::{MovementSystems, board::*, search::Cell};
 type Position = (TilePos, TilemapId);
 type Contents = (Terrain, TileTextureIndex, Blend, Road, Penalty, Height, KnownTo);
 type Reshaped = Or<(Changed<TilemapSize>, Changed<TilemapType>)>;
-type BoardSettings = (Board, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
+type BoardSettings = (Board, Layers, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
 type LayerSettings = (LayerOf, LayerOffset, Blend, TerrainByTexture);
 
 pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {

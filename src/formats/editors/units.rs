@@ -35,8 +35,9 @@ impl Draft<'_, '_, '_> {
         let (board, file) = (self.board, self.file.clone());
         self.commands.queue(move |world: &mut World| {
             let Ok(mut map) = world.get_entity_mut(board) else { return };
-            let is_new = map.entry::<Placed>().or_default().get_mut().0.insert(source);
-            if is_new {
+            let mut placed = map.entry::<Placed>().or_default();
+            if !placed.get().0.contains(&source) {
+                placed.get_mut().0.push(source);
                 // This fails only once the app's systems are gone.
                 world.run_system_cached_with(spawn_units, (board, file, recruits)).ok();
             }

@@ -8,8 +8,6 @@ mod ground;
 mod muster;
 mod settle;
 
-use std::collections::BTreeMap;
-
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
@@ -64,22 +62,17 @@ impl MoveGroup {
     }
 }
 
-/// The groups that still have units on their way.
-#[derive(Resource, Default, Reflect)]
+/// The groups that still have units on their way, oldest first.
+#[derive(Resource, Default, Reflect, MapEntities)]
 #[component(map_entities)]
 #[reflect(Resource)]
 #[type_path = "bevy_tactical_movement"]
-pub struct Gatherings(BTreeMap<Sequence, Gathering>);
-
-impl MapEntities for Gatherings {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.0.values_mut().for_each(|gathering| gathering.map_entities(mapper));
-    }
-}
+pub struct Gatherings(#[entities] Vec<Gathering>);
 
 #[derive(Clone, Reflect, MapEntities)]
 #[type_path = "bevy_tactical_movement"]
 struct Gathering {
+    id: Sequence,
     #[entities]
     goal: Goal,
     /// Those that have yet to take a tile.
@@ -92,12 +85,23 @@ struct Gathering {
 }
 
 impl Gatherings {
+    fn index(&self, group: Sequence) -> Option<usize> {
+        self.0.binary_search_by_key(&group, |gathering| gathering.id).ok()
+    }
+
+    fn get(&self, group: Sequence) -> Option<&Gathering> {
+        self.0.get(self.index(group)?)
+    }
+
+    fn get_mut(&mut self, group: Sequence) -> Option<&mut Gathering> {
+        self.index(group).map(|index| &mut self.0[index])
+    }
+
     pub(super) fn leave(&mut self, group: Sequence) {
-        if let Some(gathering) = self.0.get_mut(&group) {
-            gathering.members = gathering.members.saturating_sub(1);
-            if gathering.members == 0 {
-                self.0.remove(&group);
-            }
+        let Some(index) = self.index(group) else { return };
+        self.0[index].members = self.0[index].members.saturating_sub(1);
+        if self.0[index].members == 0 {
+            self.0.remove(index);
         }
     }
 }
@@ -107,7 +111,7 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
         return;
     };
     let group = Sequence::next(world);
-    let mut gathering = Gathering { goal, members: 0, size: 0, ground: None };
+    let mut gathering = Gathering { id: group, goal, members: 0, size: 0, ground: None };
     let is_plain =
         |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
     for order in orders.iter_mut().filter(is_plain) {
@@ -121,7 +125,7 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
         gathering.size += unit.get().unwrap_or(&Footprint::ONE).offsets().count() as u32;
     }
     if gathering.members > 0 {
-        world.resource_mut::<Gatherings>().0.insert(group, gathering);
+        world.resource_mut::<Gatherings>().0.push(gathering);
     }
     orders.into_iter().for_each(|order| give(world, order));
 }

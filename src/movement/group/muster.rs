@@ -48,7 +48,7 @@ fn setting_out(order: &Order) -> Option<Sequence> {
 impl Muster<'_, '_> {
     /// How many units a group has, until the first is planned.
     pub(in crate::movement) fn unopened(&self, group: Sequence) -> Option<u64> {
-        let gathering = self.gatherings.0.get(&group)?;
+        let gathering = self.gatherings.get(group)?;
         gathering.ground.is_none().then_some(gathering.members.into())
     }
 
@@ -77,7 +77,7 @@ impl Muster<'_, '_> {
         else {
             return;
         };
-        let Some(gathering) = self.gatherings.0.get_mut(&group) else {
+        let Some(gathering) = self.gatherings.get_mut(group) else {
             return;
         };
         let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
@@ -117,7 +117,7 @@ impl Muster<'_, '_> {
         outlook: &mut Outlook,
         searcher: &mut Searcher,
     ) -> Result<Route, RouteError> {
-        let gathering = self.gatherings.0.get(&group);
+        let gathering = self.gatherings.get(group);
         let radius = gathering.and_then(|it| Some(it.ground.as_ref()?.radius)).unwrap_or_default();
         let shared = self.field(group, unit).filter(|_| order.began_on.is_none());
         let shared = shared.and_then(|field| {

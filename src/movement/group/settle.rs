@@ -33,7 +33,7 @@ fn choose_tile(
     let Ok((order @ &Order { routing: Routing::Gather(group), .. }, _)) = orders.get(unit) else {
         return;
     };
-    let choice = gatherings.0.get_mut(&group).and_then(|gathering| {
+    let choice = gatherings.get_mut(group).and_then(|gathering| {
         let (ground, outlook) =
             (gathering.ground.as_mut()?, survey.outlook(order.search(unit)).ok()?);
         if !ground.is_divided() {
