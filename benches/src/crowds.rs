@@ -53,6 +53,8 @@ pub fn report(setup: &Setup) {
         "walking frame, ms",
         "µs a unit",
         "steps a frame",
+        "with a unit spawned each frame",
+        "with a tile edited each frame",
         "queries back to back",
         "separate goals: last plan; mean, first and longest frame; dropped",
         "one group: the same",
@@ -65,7 +67,7 @@ pub fn report(setup: &Setup) {
     }
 }
 
-fn row(map: &Map, count: usize) -> [String; 6] {
+fn row(map: &Map, count: usize) -> [String; 8] {
     const FRAMES: usize = 600;
     let mut ours = Ours::new(map, Moves::Four);
     let (board, (tiles, _)) = (ours.board, ours.mainland(map));
@@ -92,6 +94,19 @@ fn row(map: &Map, count: usize) -> [String; 6] {
     ours.app.insert_resource(Counts::default());
     let walking = (0..FRAMES).map(|_| frame(&mut ours)).sum::<f64>() / FRAMES as f64;
     let steps = ours.app.world().resource::<Counts>().steps / FRAMES;
+    let mut spare = tiles.iter().rev().copied();
+    let mut amid = |change: &dyn Fn(&mut World, TilePos)| {
+        let mut changed_frame = |tile| {
+            change(ours.app.world_mut(), tile);
+            frame(&mut ours)
+        };
+        format!("{:.2}", spare.by_ref().take(60).map(&mut changed_frame).sum::<f64>() / 60.0)
+    };
+    let spawning = amid(&|world, tile| _ = world.spawn((unit(&tile), Side(0))));
+    let editing = amid(&|world, tile| {
+        let tile = world.get::<TileStorage>(board).unwrap().get(&tile).unwrap();
+        world.entity_mut(tile).insert(Terrain::new(7));
+    });
     let mut paths = ours.paths();
     let (queries, _) =
         once(|| orders(2).filter(|&(unit, goal)| paths.route(unit, goal).is_ok()).count());
@@ -102,6 +117,8 @@ fn row(map: &Map, count: usize) -> [String; 6] {
         format!("{walking:.2}"),
         format!("{:.2}", walking * 1e3 / count as f64),
         steps.to_string(),
+        spawning,
+        editing,
         format!("{:.2} s", queries.as_secs_f64()),
         separate,
         together,

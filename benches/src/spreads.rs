@@ -110,7 +110,7 @@ pub fn report_fields(setup: &Setup) {
             let theirs = all(goal).into_values().map(|(_, cost)| cost).chain([0]);
             assert_eq!(summary(field(goal).iter().map(|(_, cost)| parts(cost))), summary(theirs));
         }
-        let our_time = time(&goals, |goal| field(goal).iter().len()).0;
+        let our_time = time(&goals, |goal| field(goal).distance(goal)).0;
         let their_time = time(&goals, |goal| all(goal).len()).0;
         println!(
             "| {}, {} | {our_time:.0} | {} |",

@@ -32,7 +32,7 @@ fn keep_last_move_open(
     open: Query<Entity, With<Provisional>>,
     mut commands: Commands,
 ) {
-    intent.order.commitment = Commitment::Provisional;
+    intent.order = intent.order.clone().provisional();
     for entity in open.iter().filter(|&unit| unit != intent.entity) {
         commands.trigger(CommitMove { entity });
     }

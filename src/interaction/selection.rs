@@ -193,7 +193,7 @@ fn choose_tile(
     mut paths: Pathfinder,
     roster: Roster,
     steered: Query<Option<&RoutePreview>, With<SteeredArrow>>,
-    tiles: Query<&OnTile>,
+    tiles: Query<(&OnTile, Option<&UnitLayer>)>,
     mut commands: Commands,
 ) {
     if let Some(entity) = roster.would_select(chosen.0, &paths) {
@@ -204,7 +204,9 @@ fn choose_tile(
     }
     // In an order that is the same on every run.
     let mut units: Vec<_> = roster.selected.iter().collect();
-    units.sort_by_key(|&unit| tiles.get(unit).ok().map(|tile| tile.0));
+    units.sort_by_key(|&unit| {
+        tiles.get(unit).ok().map(|(tile, layer)| (tile.0, layer.map(|it| it.0)))
+    });
     let is_alone = units.len() == 1;
     let intent = |entity| {
         let preview = steered.get(entity).ok().flatten().filter(|_| is_alone);
@@ -224,7 +226,7 @@ fn choose_tile(
         };
         match <[_; 1]>::try_from(intents.into_iter().filter_map(approve).collect::<Vec<_>>()) {
             Ok([order]) => world.trigger(order),
-            Err(orders) => world.trigger(MoveGroup(orders)),
+            Err(orders) => world.trigger(MoveGroup::from_iter(orders)),
         }
     });
 }

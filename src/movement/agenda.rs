@@ -8,7 +8,7 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::order::Sequence;
+use super::sequence::Sequence;
 
 /// Every unit lands before any sets off, so that each sees who is at rest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -39,7 +39,9 @@ pub fn find_unsound_unit(
                 return Err(NotANeighbor(route.start()));
             }
             // After an edit, a route is looked at again when its next step is due.
-            if order.checked.is_some_and(|(at, _)| at == revision) && !order.routing.is_forced() {
+            if order.checked.is_some_and(|it| it == charter.survey.changes.revision_for(it.1))
+                && !order.routing.is_forced()
+            {
                 let mut outlook = charter.survey.outlook(order.search(unit))?;
                 (outlook.crowd.others, outlook.heeds_zones) = (Others::Ignored, false);
                 let cells: Result<Vec<_>, _> =

@@ -12,8 +12,8 @@ use super::{
     chart::{Charted, Charter, Snag},
     leg::Leg,
     move_to::Routing,
-    order::Sequence,
     review::review,
+    sequence::Sequence,
     step::Way,
     traffic::{Move, Road},
     walk::{Liberty, WalkingClock},
@@ -40,7 +40,9 @@ pub(super) enum Action {
     Surprised(Place),
     AwaitTurn(Option<Blocker>),
     Replan(Option<Blocker>),
-    /// It has come to its group's ground, or to its own tile there.
+    /// It has come to its group's ground.
+    ChooseTile,
+    /// It has come to its own tile there.
     Settle,
     End(MoveOutcome),
 }
@@ -104,7 +106,8 @@ impl Guide<'_, '_> {
         let Some(&first) = route.steps().first() else {
             return Some(match order.routing {
                 _ if route.falls_short() => Action::End(MoveOutcome::StoppedShort),
-                Routing::Gather(_) | Routing::Settle { .. } => Action::Settle,
+                Routing::Gather(_) => Action::ChooseTile,
+                Routing::Settle { .. } => Action::Settle,
                 _ => Action::End(MoveOutcome::Arrived),
             });
         };

@@ -122,9 +122,15 @@ impl LastTick {
 }
 
 /// This and [`glide`] run on the main thread, whose cache the walk has just left the units in.
-fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>, _: NonSendMarker) {
-    for (on, step, mut tick) in &mut units {
-        let (now, last) = (Pose::new(on, step), tick.after);
+///
+/// Each looks a [`Step`] up by itself. As part of the query, it would have the units read in no order.
+fn after_tick(
+    mut units: Query<(Entity, &OnTile, &mut LastTick)>,
+    steps: Query<&Step>,
+    _: NonSendMarker,
+) {
+    for (unit, on, mut tick) in &mut units {
+        let (now, last) = (Pose::new(on, steps.get(unit).ok()), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
         let was_put = ![last.from, last.to].contains(&now.from);
         *tick = LastTick { before: if was_put { Pose::new(on, None) } else { last }, after: now };
@@ -137,7 +143,7 @@ struct Glider {
     transform: &'static mut Transform,
     board: &'static UnitOf,
     on: &'static OnTile,
-    step: Option<&'static Step>,
+    entity: Entity,
     tick: &'static LastTick,
     offset: Option<&'static TileOffset>,
     footprint: Option<&'static Footprint>,
@@ -148,6 +154,7 @@ fn glide(
     (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
+    steps: Query<&Step>,
     geometry: BoardGeometry,
     mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
 ) {
@@ -169,7 +176,7 @@ fn glide(
         let Some((layout, foot, map, depth)) = maps.get(&unit.board.0) else {
             continue;
         };
-        let pose = Pose::new(unit.on, unit.step);
+        let pose = Pose::new(unit.on, steps.get(unit.entity).ok());
         let to_middle = unit.footprint.map_or(Vec2::ZERO, |it| layout.span(it.far_corner()) / 2.0);
         let point = unit.tick.point(pose, overstep, |tile| foot(tile) + layout.rise(tile));
         let z = depth.map(|depth| depth.z_at(unit.tick.point(pose, overstep, foot) + to_middle));

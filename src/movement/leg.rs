@@ -9,12 +9,14 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
     Blocker, MoveOutcome, Order, Step, StepStarted, StepTurnedBack, TileEntered,
-    order::{Sequence, conclude, insert, remove},
+    edit::{insert, remove},
+    order::conclude,
     plan::replan,
+    sequence::Sequence,
     step::{Clock, Way},
 };
 use crate::{
-    board::{Crossing, Place, Revision, Side},
+    board::{Crossing, Place, Revision},
     pathfinder::Route,
     search::Cost,
     unit::*,
@@ -84,6 +86,7 @@ pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         (order.obstacle, order.patience) = (None, patience);
+        order.allowance = order.allowance - leg.steps.iter().map(|step| step.cost).sum();
         // A unit that makes way is not charged, and its points stay as they are.
         let points = points.or(order.checked.and_then(|(_, points)| points));
         order.checked =
@@ -208,28 +211,4 @@ fn retreat(
         to: kept,
         duration: walking_back.unwrap_or_default(),
     });
-}
-
-/// Reveals the hidden units, and ends the move and the turn of the unit that met them.
-pub(super) fn ambush(world: &mut World, unit: Entity, lurkers: &[Entity]) {
-    for &lurker in lurkers {
-        match (world.get::<Side>(unit), world.get::<Hidden>(lurker)) {
-            (Some(&side), Some(hidden)) => {
-                insert(world, lurker, Hidden { seen_by: hidden.seen_by.with(side) })
-            }
-            _ => remove::<Hidden>(world, lurker),
-        }
-    }
-    let Some(&first) = lurkers.first() else {
-        return;
-    };
-    if let Some(&points) = world.get::<MovementPoints>(unit) {
-        insert(world, unit, points.exhausted());
-    }
-    remove::<Provisional>(world, unit);
-    if let Some(mut order) = world.get_mut::<Order>(unit).filter(|order| !order.routing.is_forced())
-    {
-        order.outcome = None;
-        conclude(world, unit, MoveOutcome::Ambushed(first));
-    }
 }

@@ -13,11 +13,13 @@
 //! even in an instant move.
 
 mod agenda;
+mod ambush;
 #[cfg(feature = "serialize")]
 mod audit;
 mod chart;
 mod decide;
 mod displacement;
+mod edit;
 mod events;
 mod glide;
 mod group;
@@ -27,6 +29,7 @@ mod order;
 mod pace;
 mod plan;
 mod review;
+mod sequence;
 mod share;
 mod step;
 mod swap;
@@ -46,7 +49,7 @@ pub use events::{
 };
 pub use glide::{DepthSort, GlidePlugin, NoGlide, TileOffset};
 pub use group::MoveGroup;
-pub use move_to::{Commitment, MoveTo};
+pub use move_to::MoveTo;
 pub use order::{CancelMove, Order};
 pub use pace::{FinishStep, ManualPace, Paused, Speed};
 pub use step::Step;
@@ -57,11 +60,10 @@ pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
 #[cfg(feature = "serialize")]
 pub(crate) use {audit::find_unsound_unit, order::report_endings};
 pub(crate) use {
-    group::Gatherings,
-    leg::Leg,
-    order::{Endings, OrdersGiven},
-    walk::WalkingClock,
+    group::Gatherings, leg::Leg, order::Endings, sequence::OrdersGiven, walk::WalkingClock,
 };
+
+use move_to::Commitment;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     // A condition is checked on the spot, where a system with nothing to do still wakes a thread.

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
-use super::order::Sequence;
+use super::sequence::Sequence;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
@@ -36,8 +36,7 @@ pub struct MoveTo {
     /// Where to go.
     #[entities]
     pub goal: Goal,
-    /// Whether it can be undone.
-    pub commitment: Commitment,
+    pub(super) commitment: Commitment,
     #[entities]
     pub(super) routing: Routing,
     pub(super) timing: Timing,
@@ -147,6 +146,10 @@ impl Routing {
         matches!(self, Self::Return(_))
     }
 
+    pub(super) fn is_swap(&self) -> bool {
+        matches!(self, Self::Swap(_))
+    }
+
     pub(super) fn is_free(&self) -> bool {
         self.is_forced() || self.is_return()
     }
@@ -177,7 +180,7 @@ pub(super) enum Timing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub enum Commitment {
+pub(super) enum Commitment {
     /// It cannot.
     Final,
     /// See [`MoveTo::provisional`].

@@ -4,9 +4,11 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
     AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo,
+    edit::{insert, remove},
     group::Gatherings,
     leg::Leg,
     move_to::{Routing, Timing},
+    sequence::{OrdersGiven, Sequence},
     traffic::Patience,
 };
 use crate::{
@@ -71,6 +73,9 @@ pub struct Order {
     pub(super) obstacle: Option<Blocker>,
     #[entities]
     pub(super) patience: Patience,
+    /// What is left of the points that it was given for sidesteps. They go back when the order ends.
+    #[reflect(default)]
+    pub(super) allowance: Cost,
     /// Its next route must go round other walkers, since waiting for them came to nothing.
     pub(super) jammed: bool,
     /// The least that was left of any route that a unit closed, and how often since one has.
@@ -124,48 +129,6 @@ impl Order {
     }
 }
 
-/// An order's place among all that were given. The earlier one wins a contest for a tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[type_path = "bevy_tactical_movement"]
-pub(super) struct Sequence {
-    /// A unit that makes way comes after every order that the game gave.
-    is_return: bool,
-    number: u64,
-}
-
-impl Sequence {
-    pub fn is_return(self) -> bool {
-        self.is_return
-    }
-
-    pub fn next(world: &mut World) -> Self {
-        let mut given = world.resource_mut::<OrdersGiven>();
-        (given.ever, given.lately) = (given.ever.wrapping_add(1), given.lately.saturating_add(1));
-        Self { is_return: false, number: given.ever }
-    }
-}
-
-#[derive(Resource, Default, Reflect)]
-#[reflect(Resource)]
-#[type_path = "bevy_tactical_movement"]
-pub struct OrdersGiven {
-    ever: u64,
-    /// Since the last tick.
-    lately: u32,
-    was_rush: bool,
-}
-
-impl OrdersGiven {
-    /// Whether so many have just been given that this alone fills the tick. Planning never sits out
-    /// two ticks in a row.
-    pub(super) fn take_rush(&mut self) -> bool {
-        const RUSH: u32 = 2000;
-        self.was_rush = std::mem::take(&mut self.lately) >= RUSH && !self.was_rush;
-        self.was_rush
-    }
-}
-
 /// Endings wait here for a tick, so that an observer that answers each one with a new order cannot
 /// recurse for ever.
 #[derive(Resource, Default, Reflect, MapEntities)]
@@ -178,7 +141,7 @@ pub(super) fn give(
     world: &mut World,
     MoveTo { entity, goal, routing, timing, commitment }: MoveTo,
 ) {
-    let sequence = Sequence { is_return: routing.is_return(), ..Sequence::next(world) };
+    let sequence = Sequence::next(world).returning_if(routing.is_return());
     let Ok(mut unit) = world.get_entity_mut(entity) else {
         let outcome = RouteError::NotAUnit.into();
         return world.resource_mut::<Endings>().0.push(MoveEnded { entity, goal, outcome });
@@ -195,8 +158,9 @@ pub(super) fn give(
             goal,
             routing,
             timing,
-            commitment: (!sequence.is_return).then_some(commitment),
+            commitment: (!sequence.is_return()).then_some(commitment),
             patience: default(),
+            allowance: Cost::ZERO,
             jammed: false,
             sequence,
             began_on: None,
@@ -222,20 +186,6 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
     }
 }
 
-/// Any change to a unit can run an observer that despawns it, so each one looks it up afresh.
-pub(super) fn remove<B: Bundle>(world: &mut World, unit: Entity) {
-    if let Ok(mut unit) = world.get_entity_mut(unit) {
-        unit.remove::<B>();
-    }
-}
-
-/// See [`remove`].
-pub(super) fn insert(world: &mut World, unit: Entity, bundle: impl Bundle) {
-    if let Ok(mut unit) = world.get_entity_mut(unit) {
-        unit.insert(bundle);
-    }
-}
-
 /// However an [`Order`] leaves its unit, it passes here, and so it ends exactly once.
 fn record_ending(
     discard: On<Discard, Order>,
@@ -252,7 +202,14 @@ fn record_ending(
             goal: order.goal,
             outcome: order.outcome.unwrap_or(MoveOutcome::Cancelled),
         }));
-        commands.entity(discard.entity).try_remove::<(Route, AwaitingTurn)>();
+        let allowance = order.allowance;
+        commands.entity(discard.entity).queue_silenced(move |unit: EntityWorldMut| {
+            let points = unit.get::<MovementPoints>().filter(|_| allowance > Cost::ZERO).copied();
+            let entity = unit.id();
+            let world = unit.into_world_mut();
+            remove::<(Route, AwaitingTurn)>(world, entity);
+            points.into_iter().for_each(|points| insert(world, entity, points.spend(allowance)));
+        });
     }
 }
 

@@ -9,10 +9,12 @@ use bevy::{
 
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order,
+    edit::{insert, remove},
     group::Muster,
     leg::Leg,
     move_to::Routing,
-    order::{OrdersGiven, Sequence, conclude, insert, remove},
+    order::conclude,
+    sequence::{OrdersGiven, Sequence},
     share::Share,
     swap,
 };
@@ -155,7 +157,7 @@ fn plan(
             route => break route,
         }
     };
-    let checked = (survey.changes.revision(), points.copied());
+    let checked = survey.changes.revision_for(points.copied());
     Some(route.map(|route| Plan::new(route, checked)).map_err(|error| {
         match (error, order.obstacle) {
             (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {

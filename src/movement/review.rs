@@ -16,7 +16,7 @@ pub(super) fn review(
     route: &mut Route,
     charter: &Charter,
 ) -> Option<Action> {
-    let now = (charter.survey.changes.revision(), charter.points(unit));
+    let now = charter.survey.changes.revision_for(charter.points(unit));
     if order.checked.replace(now) == Some(now)
         || order.routing.is_forced()
         || route.steps().is_empty()

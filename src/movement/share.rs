@@ -34,10 +34,16 @@ impl Share {
         });
         let distance = distance.unwrap_or_default();
         let search = match order.routing {
-            Routing::Gather(group) if order.began_on.is_none() => match muster.unopened(group) {
-                Some(members) => Self::FIELD_FACTOR * distance.pow(2) + members * Self::ANY_ORDER,
-                None => distance,
-            },
+            Routing::Gather(group)
+                if order.began_on.is_none() && outlook.is_some_and(|it| it.custom.is_empty()) =>
+            {
+                match muster.unopened(group) {
+                    Some(members) => {
+                        Self::FIELD_FACTOR * distance.pow(2) + members * Self::ANY_ORDER
+                    }
+                    None => distance,
+                }
+            }
             _ if order.routing.reroutes() => distance.pow(2),
             _ => 0,
         };

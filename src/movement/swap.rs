@@ -5,10 +5,12 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::{
     MoveOutcome, MoveTo, Order, Paused,
+    ambush::ambush,
     chart::{Charter, Snag},
-    leg::{Leg, ambush, begin_leg},
+    edit::remove,
+    leg::{Leg, begin_leg},
     move_to::Routing,
-    order::{conclude, give, remove},
+    order::{conclude, give},
     plan::{Plan, adopt},
 };
 use crate::{
@@ -113,6 +115,6 @@ fn chart(
             there.origin().ok_or_else(failed)?,
         )?;
         let leg = charter.next_leg(unit, order, &route, default())?.leg;
-        Ok((Plan::new(route, (charter.survey.changes.revision(), leg.bounds.points[1])), leg))
+        Ok((Plan::new(route, charter.survey.changes.revision_for(leg.bounds.points[1])), leg))
     })
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     board::Side,
     search::Cost,
-    unit::{MovementPoints, OnTile, Provisional},
+    unit::{MovementPoints, OnTile, Provisional, UnitLayer},
 };
 
 pub fn plugin(app: &mut App) {
@@ -49,12 +49,12 @@ fn refill(refill: On<Refill>, points: Query<Option<&MovementPoints>>, mut comman
 
 fn refill_side(
     refill: On<RefillSide>,
-    units: Query<(Entity, &Side, Option<&OnTile>)>,
+    units: Query<(Entity, &Side, Option<&OnTile>, Option<&UnitLayer>)>,
     mut commands: Commands,
 ) {
     // In an order that is the same on every run, since an observer can give orders.
-    let mut units: Vec<_> = units.iter().filter(|&(_, &side, _)| side == refill.0).collect();
-    units.sort_by_key(|&(.., tile)| tile.map(|tile| tile.0));
+    let mut units: Vec<_> = units.iter().filter(|&(_, &side, ..)| side == refill.0).collect();
+    units.sort_by_key(|&(.., tile, layer)| (tile.map(|tile| tile.0), layer.map(|layer| layer.0)));
     units.into_iter().for_each(|(entity, ..)| commands.trigger(Refill { entity }));
 }
 

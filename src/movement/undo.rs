@@ -5,8 +5,9 @@ use thiserror::Error;
 
 use super::{
     Commitment, MoveOutcome, Order,
+    edit::{insert, remove},
     leg::{drop_leg, put},
-    order::{conclude, insert, remove},
+    order::conclude,
 };
 #[cfg(doc)]
 use crate::prelude::*;
@@ -62,6 +63,7 @@ pub struct UndoRefused {
 
 /// Why a move cannot be undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
 pub enum UndoError {
     /// The unit has no provisional move, or it has been committed.
     #[error("there is no move to undo")]

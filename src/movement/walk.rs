@@ -16,11 +16,13 @@ use bevy::{
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
     agenda::{Agenda, Stage},
+    ambush::ambush,
     decide::{Action, Guide},
-    group::settle,
-    leg::{Leg, ambush, begin_leg, begin_step, complete_step, turn_back},
+    edit::{insert, remove},
+    group::{choose_tile, settle},
+    leg::{Leg, begin_leg, begin_step, complete_step, turn_back},
     move_to::Routing,
-    order::{conclude, insert, remove},
+    order::conclude,
     plan::replan,
     traffic::{Move, Road, steer},
     undo::set_off,
@@ -148,7 +150,7 @@ impl Walk<'_> {
         let spend = |world: &mut World, time| {
             world.get_mut::<Step>(unit).map_or(time, |mut step| step.spend(time))
         };
-        // The loop uses up the steps of a route, and nothing in it makes a new one.
+        // The loop uses up the steps of a route, and makes a new one once at most.
         while let Ok(mut guide) = self.guide.get_mut(self.world)
             && let Some(action) = guide.next_action(unit, time, liberty, self.road)
         {
@@ -194,6 +196,7 @@ impl Walk<'_> {
                 }
                 Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
                 Action::Replan(obstacle) => return replan(world, unit, obstacle),
+                Action::ChooseTile => choose_tile(world, unit),
                 Action::Settle => return settle(world, unit),
                 Action::End(outcome) => return end(world, unit, outcome),
             }
@@ -222,7 +225,7 @@ fn await_turn(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
         replan(world, unit, blocker);
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
-        order.patience = default();
+        (order.patience, order.allowance) = default();
         insert(world, unit, AwaitingTurn);
     }
 }

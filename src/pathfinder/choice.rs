@@ -3,7 +3,7 @@
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
     rules::{Manner, Others},
-    search::{Budget, Cell, Cost, Halt, Purse, Searcher},
+    search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
 };
 
 impl Outlook<'_> {
@@ -44,7 +44,7 @@ impl Outlook<'_> {
         };
         self.limit = self.limit.min(reach);
         let (floor, goal) = self.find(self.goal(goal)?);
-        self.spread(searcher, u32::MAX, |_| false);
+        self.spread(searcher, (u32::MAX, Sorting::Rough), |_| false);
         let on_its_floor =
             searcher.stops().filter(|&(cell, _)| self.find(cell).0.board == floor.board);
         let nearest = on_its_floor.min_by_key(|&(cell, time)| {

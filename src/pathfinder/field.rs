@@ -2,7 +2,7 @@ use super::{Goal, Outlook, Pathfinder, Route, RouteError, RouteStep, Search};
 use crate::{
     board::Place,
     rules::{Sheet, on_ground},
-    search::{Cell, Cost, Distances, Halt, Searcher, Slope},
+    search::{Cell, Cost, Distances, Halt, Searcher, Slope, Sorting},
 };
 
 /// Each tile's distance to one goal: Lee's wave, with weights. Any number of units can share it.
@@ -75,8 +75,8 @@ impl Field {
         Some(sheet.place(sheet.topology.shifted(cell, back)?))
     }
 
-    /// Each tile with its distance, nearest first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
+    /// Each tile with its distance, row by row.
+    pub fn iter(&self) -> impl Iterator<Item = (Place, Cost)> {
         self.distances.iter().map(|(cell, distance)| (self.place(cell), distance))
     }
 }
@@ -109,7 +109,8 @@ impl Pathfinder<'_, '_> {
             let goal = outlook.origin;
             let until = until.map(|tile| outlook.goal(tile)).transpose()?;
             outlook.origin = until.unwrap_or(goal);
-            outlook.field(searcher, goal, |_, cell| Some(cell) == until)
+            let sorting = if until.is_some() { Sorting::Exact } else { Sorting::Rough };
+            outlook.field(searcher, goal, sorting, |_, cell| Some(cell) == until)
         })
         .map_err(swap_ends)
     }
@@ -121,12 +122,13 @@ impl Outlook<'_> {
         &mut self,
         searcher: &mut Searcher,
         goal: Cell,
+        sorting: Sorting,
         is_last: impl Fn(&Self, Cell) -> bool,
     ) -> Result<Field, RouteError> {
         self.open_goal = Some(goal);
         self.check_stop(goal).map_err(|_| RouteError::GoalImpassable)?;
         let (distances, halt) = on_ground!(&self.scene, |ground| {
-            searcher.field(ground, goal, self.limit, |cell| is_last(self, cell))
+            searcher.field(ground, goal, (self.limit, sorting), |cell| is_last(self, cell))
         });
         let sheets = self.floors.iter().map(|floor| floor.sheet.clone()).collect();
         Ok(Field { sheets, distances, halt })

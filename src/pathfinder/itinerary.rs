@@ -19,9 +19,12 @@ impl Outlook<'_> {
         self.follow(cells?)
     }
 
-    /// Like [`Self::follow`], for steps that others come after: they need not end on a free tile.
+    /// Like [`Self::follow`], for steps that others come after: they need not end on a free
+    /// tile, and each costs its price, whatever it does to the turn.
     pub fn follow_part(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Route, RouteError> {
-        Ok(self.schedule(&self.tolls(cells)?, None)?.0)
+        let mut trail = self.tolls(cells)?;
+        trail.iter_mut().for_each(|stride| stride.toll.ends_turn = false);
+        Ok(self.schedule(&trail, None)?.0)
     }
 
     fn tolls(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Vec<Stride>, RouteError> {

@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::{
     board::Place,
     rules::on_ground,
-    search::{Budget, Cell, Cost, Halt, Searcher},
+    search::{Budget, Cell, Cost, Halt, Searcher, Sorting},
 };
 
 /// The tiles where a unit can stop, its own included, each with the least that it is charged.
@@ -35,7 +35,7 @@ impl MoveRange {
         self.cost(tile).is_some()
     }
 
-    /// Each tile with its cost, cheapest first.
+    /// Each tile with its cost, in an order that is the same on every run.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
         self.stops.iter().copied()
     }
@@ -70,7 +70,7 @@ impl Outlook<'_> {
         &self,
         searcher: &'s mut Searcher,
     ) -> (impl Iterator<Item = (Cell, Cost)> + use<'s>, Halt) {
-        let (budget, halt) = self.spread(searcher, 1, |_| false);
+        let (budget, halt) = self.spread(searcher, (1, Sorting::Rough), |_| false);
         (searcher.stops().map(move |(cell, time)| (cell, budget.spent(budget.purse(time)))), halt)
     }
 
@@ -78,7 +78,7 @@ impl Outlook<'_> {
     pub(super) fn spread(
         &self,
         searcher: &mut Searcher,
-        turns: u32,
+        (turns, sorting): (u32, Sorting),
         is_target: impl Fn(Cell) -> bool,
     ) -> (Budget, Halt) {
         let (budget, limit) = self.clock(turns);
@@ -87,7 +87,7 @@ impl Outlook<'_> {
             on_ground!(&self.scene, |ground| searcher.reach(
                 ground,
                 (budget, self.origin),
-                limit,
+                (limit, sorting),
                 is_target
             )),
         )

@@ -137,14 +137,15 @@ impl Route {
         self.steps.truncate(self.begun.saturating_add(count));
     }
 
-    /// Puts another way in place of its first steps. That way ends where they did.
-    pub(crate) fn replace_start(&mut self, count: usize, way: &Self) {
+    /// Puts another way in place of its first steps. That way ends where they did. Returns what they cost.
+    pub(crate) fn replace_start(&mut self, count: usize, way: &Self) -> Cost {
         let replaced: Cost = self.steps()[..count].iter().map(|step| step.cost).sum();
         // The room of steps that have been taken is used first, which seldom moves the rest.
         let end = self.begun + count;
         self.begun = end.saturating_sub(way.steps().len());
         self.steps.splice(self.begun..end, way.steps().iter().copied());
         self.cost = self.cost + way.cost - replaced;
+        replaced
     }
 
     pub(crate) fn begin_step(&mut self) {

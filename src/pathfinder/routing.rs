@@ -5,7 +5,7 @@ use bevy::platform::collections::HashMap;
 use super::{Goal, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
-use crate::search::Cost;
+use crate::search::{Cost, Sorting};
 
 impl Pathfinder<'_, '_> {
     /// A cheapest route from the search's tile to `goal`. For a unit with [`MovementPoints`], one
@@ -48,8 +48,9 @@ impl Pathfinder<'_, '_> {
             let ranked =
                 goals.iter().enumerate().rev().filter_map(|(rank, goal)| Some((goal.ok()?, rank)));
             let ranks: HashMap<_, _> = ranked.collect();
-            outlook
-                .spread(searcher, u32::MAX, |cell| ranks.is_empty() || ranks.contains_key(&cell));
+            outlook.spread(searcher, (u32::MAX, Sorting::Exact), |cell| {
+                ranks.is_empty() || ranks.contains_key(&cell)
+            });
             let nearest = searcher
                 .stops()
                 .filter_map(|(cell, _)| Some((ranks.get(&cell)?, cell)))

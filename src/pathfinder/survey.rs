@@ -43,7 +43,7 @@ pub struct Survey<'w, 's> {
     zones: Query<'w, 's, (), With<ZoneOfControl>>,
     pub ambushers: Query<'w, 's, (), (With<Ambush>, With<Hidden>)>,
     edges: Res<'w, Edges>,
-    custom: Res<'w, CustomRules>,
+    pub custom: Res<'w, CustomRules>,
     pub(super) alliances: Res<'w, Alliances>,
     pub changes: Res<'w, Changes>,
     tally: Option<Res<'w, Tally>>,

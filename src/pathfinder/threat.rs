@@ -65,7 +65,9 @@ impl Pathfinder<'_, '_> {
                     && cells.any(|cell| weapon.hits_at(floor.topology.distance(cell, target)))
             };
             let stops = outlook.stops(searcher).0.filter(|&(cell, _)| hits(cell));
-            Ok(stops.map(|(cell, cost)| (outlook.place(cell), cost)).collect())
+            let mut stops: Vec<_> = stops.map(|(cell, cost)| (outlook.place(cell), cost)).collect();
+            stops.sort_by_key(|&(_, cost)| cost);
+            Ok(stops)
         })
     }
 

@@ -69,6 +69,10 @@ impl Ground for Scene<'_> {
         self.floors.iter().map(|floor| floor.topology.cell_count()).sum()
     }
 
+    fn least_price(&self) -> Cost {
+        self.cheapest(Cost::UNLIMITED).straight
+    }
+
     #[inline]
     fn edges(&self, cell: Cell, flow: Flow, _: Option<Direction>, mut visit: impl FnMut(Edge)) {
         let here @ (floor, cell) = self.find(cell);

@@ -110,6 +110,10 @@ impl<'a> Scene<'a> {
 
     /// A bound on the cost between any cell and `target`, with no step counted as dearer than `cap`.
     pub fn bound(&self, target: Cell, cap: Cost) -> GridBound<'_> {
+        GridBound::new(&self.floors[0].topology, target, self.cheapest(cap))
+    }
+
+    pub(super) fn cheapest(&self, cap: Cost) -> Cheapest {
         let home = &self.floors[0];
         let road = home.grid.palette.roads.least().filter(|_| self.mover.uses_roads);
         let fog = home.fog.and_then(|(_, unknown)| unknown);
@@ -120,11 +124,10 @@ impl<'a> Scene<'a> {
         } else {
             cap.min(self.custom.least_price(home.board))
         };
-        let cheapest = Cheapest {
+        Cheapest {
             straight: straight.min(cap),
             diagonal: home.profile.slant.price(straight).min(cap),
-        };
-        GridBound::new(&home.topology, target, cheapest)
+        }
     }
 
     /// The home floor's tables, unless some rule here can make a step cheaper than its bare terrain.

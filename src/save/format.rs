@@ -18,6 +18,7 @@ use super::{
     types::{SHAPE, STATE, SavedType},
 };
 use crate::{
+    board::scan_now,
     movement::{find_unsound_unit, report_endings},
     prelude::*,
 };
@@ -63,6 +64,7 @@ impl SaveFormat {
     /// that is drawn.
     pub fn save(&self, world: &mut World, maps: &[Entity]) -> Result<String, SaveError> {
         let registry = self.prepare(world, maps)?;
+        scan_now(world);
         check_units(world)?;
         let (registry, entities) = (registry.read(), self.entities(world));
         let filter = WorldFilter::Allowlist(self.types().collect());
@@ -99,6 +101,10 @@ impl SaveFormat {
             _ = world.try_despawn(entity);
         }
         _ = world.run_system_cached(report_endings);
+        // Or else a saved list would be merged into the one that is there.
+        for id in self.games.iter().map(|saved| saved.id).chain([TypeId::of::<PlayerSide>()]) {
+            world.components().get_id(id).map(|id| world.remove_resource_by_id(id));
+        }
         let state: Vec<_> = (self.types().skip(SHAPE.len()))
             .filter_map(|id| {
                 Some((id, registry.read().get_type_data::<ReflectComponent>(id)?.clone()))

@@ -28,8 +28,7 @@ struct Page {
 /// Its size follows the tiles that it covers, not the map's area.
 #[derive(Clone, Debug)]
 pub struct Distances {
-    /// Nearest first.
-    cells: Vec<Cell>,
+    goal: Cell,
     first_page: usize,
     /// For each page of cells from the first, where it lies in `pages`, counted from 1.
     directory: Vec<u32>,
@@ -73,7 +72,7 @@ impl Distances {
             }
             *place = pages.len() as u32;
         }
-        Self { cells: wave.claims.clone(), first_page, directory, pages, portals }
+        Self { goal: wave.claims[0], first_page, directory, pages, portals }
     }
 
     #[inline]
@@ -88,9 +87,12 @@ impl Distances {
         })
     }
 
-    /// Each cell with its distance, nearest first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
-        self.cells.iter().map(|&cell| (cell, self.slope(cell).map_or(Cost::ZERO, |it| it.distance)))
+    /// Each cell with its distance, in the order of memory.
+    pub fn iter(&self) -> impl Iterator<Item = (Cell, Cost)> {
+        let pages = (self.first_page..).zip(&self.directory).filter(|(_, place)| **place > 0);
+        let cells =
+            pages.flat_map(|(page, _)| page * PAGE..(page + 1) * PAGE).map(|at| Cell(at as u32));
+        cells.filter_map(|cell| Some((cell, self.slope(cell)?.distance)))
     }
 
     /// The preferred route from a cell that the field covers.
@@ -100,7 +102,7 @@ impl Distances {
         neighbor: impl Fn(Cell, Direction) -> Cell,
         directness: impl Fn(Cell, Direction, Cell) -> i64,
     ) -> Vec<Stride> {
-        let goal = self.cells[0];
+        let goal = self.goal;
         let mut trail = Vec::new();
         let mut tried = HashSet::new();
         descend(

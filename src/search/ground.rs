@@ -42,6 +42,11 @@ pub struct Edge {
 pub trait Ground {
     fn cell_count(&self) -> usize;
 
+    /// No step costs less.
+    fn least_price(&self) -> Cost {
+        Cost::ZERO
+    }
+
     /// Visits the steps out of a cell, or into it: clockwise from north, then portals.
     ///
     /// Given the way that a wave arrived, it may skip steps that cannot be the cheapest way on.

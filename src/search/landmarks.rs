@@ -233,6 +233,7 @@ impl Bound for LandmarkBound<'_> {
 
 fn flood(wave: &mut Wave, ground: &impl Ground, origin: Cell, flow: Flow) {
     wave.begin(ground.cell_count(), origin, Cost::ZERO);
+    wave.roughen(ground.least_price());
     wave.spread(&mut Spread { ground, flow, bound: NoBound }, Cost::UNLIMITED, |_| false);
 }
 

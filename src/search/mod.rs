@@ -29,7 +29,7 @@ pub use landmarks::Landmarks;
 pub use searcher::Searcher;
 pub use shape::{Shape, Stagger};
 pub use topology::{Cell, Direction, Hop, Topology};
-pub use wave::Halt;
+pub use wave::{Halt, Sorting};
 pub use ways::Way;
 
 use bound::NoBound;

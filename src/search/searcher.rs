@@ -2,7 +2,7 @@
 
 use super::{
     Arrival, Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound,
-    OnTime, Spread, Stride, Wave, Way, descend, ways,
+    OnTime, Sorting, Spending, Spread, Stride, Wave, Way, descend, ways,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -80,11 +80,15 @@ impl Searcher {
         &mut self,
         ground: &impl Ground,
         (budget, start): (Budget, Cell),
-        limit: Cost,
+        (limit, sorting): (Cost, Sorting),
         is_target: impl Fn(Cell) -> bool,
     ) -> Halt {
         let mut journey =
             set_out(&mut self.outward, &mut self.layovers, ground, budget, start, limit, NoBound);
+        // On credit, a step takes less time than its price.
+        if sorting == Sorting::Rough && budget.spending == Spending::Strict {
+            self.outward.roughen(ground.least_price());
+        }
         let halt = self.outward.spread_through_ties(&mut journey, limit, is_target);
         self.claimed += self.outward.claims.len();
         self.outward
@@ -93,7 +97,7 @@ impl Searcher {
         halt
     }
 
-    /// The cells that the last [`Self::reach`] found to stop on, soonest first, with their times.
+    /// The cells that the last [`Self::reach`] found to stop on, with their times.
     pub fn stops(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
         self.outward.claims.iter().map(|&cell| (cell, self.outward.map.best(cell).cost()))
     }
@@ -104,10 +108,13 @@ impl Searcher {
         &mut self,
         ground: &impl Ground,
         goal: Cell,
-        limit: Cost,
+        (limit, sorting): (Cost, Sorting),
         is_last: impl Fn(Cell) -> bool,
     ) -> (Distances, Halt) {
         self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
+        if sorting == Sorting::Rough {
+            self.inward.roughen(ground.least_price());
+        }
         // Tiles as far away as the last can lie on its preferred route, if some steps are free.
         let halt = self.inward.spread_through_ties(
             &mut Spread { ground, flow: Flow::Inward, bound: NoBound },

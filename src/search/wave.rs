@@ -42,6 +42,15 @@ impl<G: Ground, B: Bound> Medium for Spread<'_, G, B> {
     }
 }
 
+/// The order in which a wave with no bound claims cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sorting {
+    /// Cheapest first, so that it stops exactly at a target.
+    Exact,
+    /// To within a step, which is quicker.
+    Rough,
+}
+
 /// Why a wave stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
@@ -62,15 +71,23 @@ pub struct Wave {
     pub claims: Vec<Cell>,
     /// How much of the path map's log has been through the frontier.
     queued: usize,
+    /// How many low bits of a cost the frontier ignores.
+    grain: u32,
 }
 
 impl Wave {
     pub fn begin(&mut self, cell_count: usize, origin: Cell, cost: Cost) {
         self.frontier.clear();
         self.claims.clear();
-        self.queued = 0;
+        (self.queued, self.grain) = (0, 0);
         self.map.reset(cell_count);
         self.map.offer(origin, cost, None);
+    }
+
+    /// Lets a wave with no bound claim cells in any order that lie less than the cheapest step apart.
+    /// None of them can be reached through another, so each still gets its least cost (Dinitz).
+    pub fn roughen(&mut self, cheapest_step: Cost) {
+        self.grain = cheapest_step.0.checked_ilog2().unwrap_or_default();
     }
 
     /// Claims cells in order of cost plus bound. After [`Halt::Reached`] it can be resumed.
@@ -81,16 +98,18 @@ impl Wave {
         limit: Cost,
         is_target: impl Fn(Cell) -> bool,
     ) -> Halt {
+        let grain = if M::STEERS { 0 } else { self.grain };
+        let last_key = Cost(limit.0 >> grain);
         loop {
             for &cell in &self.map.log()[self.queued..] {
                 let key = Cost(self.map.best(cell).cost().0 + medium.bound(cell).0);
                 if key <= limit {
-                    self.frontier.push(key, cell);
+                    self.frontier.push(Cost(key.0 >> grain), cell);
                 }
             }
             self.queued = self.map.log().len();
 
-            let Some(bucket) = self.frontier.first().filter(|bucket| bucket.key <= limit) else {
+            let Some(bucket) = self.frontier.first().filter(|bucket| bucket.key <= last_key) else {
                 let unclaimed = |&cell| self.map.claimed(cell).is_none();
                 return if self.map.log().iter().rev().any(unclaimed) {
                     Halt::Limit

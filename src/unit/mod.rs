@@ -6,21 +6,26 @@
 mod abilities;
 mod occupancy;
 mod points;
+mod provisional;
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::board::{Board, Changes, MovementClass, Side};
+use crate::{
+    board::{Board, Changes, MovementClass, Side},
+    movement::Order,
+};
 
 pub use crate::search::Spending;
 pub use abilities::{
     Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, PassesAllies,
     Skirmisher, UnitLayer, Weapon, ZoneOfControl, ZoneRule,
 };
-pub use occupancy::Provisional;
 pub use points::{MovementPoints, OneTurnOrders};
+pub use provisional::Provisional;
 
-pub(crate) use occupancy::{Footing, OpenedDoor, Reserved};
+pub(crate) use occupancy::{Footing, Reserved};
+pub(crate) use provisional::OpenedDoor;
 
 pub(crate) fn plugin(app: &mut App) {
     type OwnRules = (
@@ -35,7 +40,8 @@ pub(crate) fn plugin(app: &mut App) {
         OneTurnOrders,
     );
     type RulesForOthers = (ZoneOfControl, Hidden, Weapon);
-    Changes::watch::<(OwnRules, RulesForOthers)>(app);
+    app.add_observer(note_change::<Insert, (OwnRules, RulesForOthers)>)
+        .add_observer(note_change::<Remove, (OwnRules, RulesForOthers)>);
     app.add_plugins(occupancy::plugin)
         .add_observer(|_: On<Insert, MovementPoints>, mut changes: ResMut<Changes>| {
             changes.set_changed()
@@ -43,6 +49,18 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(|_: On<Remove, MovementPoints>, mut changes: ResMut<Changes>| {
             changes.set_changed()
         });
+}
+
+fn note_change<E: EntityEvent, B: Bundle>(
+    change: On<E, B>,
+    walkers: Query<(), Or<(With<Order>, With<Reserved>)>>,
+    mut changes: ResMut<Changes>,
+) {
+    if walkers.contains(change.event_target()) {
+        changes.revise()
+    } else {
+        changes.revise_bystanders()
+    }
 }
 
 /// The board that a unit is on: the entity of its tilemap.

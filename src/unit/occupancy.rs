@@ -1,25 +1,19 @@
 //! Tells each board's mirror which tiles its units hold.
 
 use bevy::{
-    ecs::{
-        entity::{EntityHashMap, MapEntities},
-        query::QueryData,
-        system::SystemParam,
-    },
+    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
     prelude::*,
 };
 use smallvec::SmallVec;
 
-use super::{Facing, Footprint, MovementPoints, OnTile, UnitLayer, UnitOf};
-#[cfg(doc)]
-use crate::prelude::*;
+use super::{Footprint, OnTile, Provisional, UnitLayer, UnitOf};
 use crate::{
-    board::{Changes, Crossing, Grid, Hold, Holder, Mirror, Place, Rebuilt, Side},
+    board::{Changes, Grid, Hold, Holder, Mirror, Place, Rebuilt, Side},
     movement::{AwaitingTurn, Order, Paused},
     search::Cell,
 };
 
-type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side);
+type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side, UnitLayer);
 /// These say whether a unit is on its way somewhere.
 type Motion = (Order, Paused, AwaitingTurn);
 
@@ -43,7 +37,10 @@ pub fn plugin(app: &mut App) {
             },
         )
         .add_observer(
-            |remove: On<Remove, (UnitOf, OnTile, Footprint, Provisional, Side, Motion)>,
+            |remove: On<
+                Remove,
+                (UnitOf, OnTile, Footprint, Provisional, Side, UnitLayer, Motion),
+            >,
              mut commands: Commands| {
                 // The component is still there, so the unit is read again once it has gone.
                 commands.run_system_cached_with(refresh, remove.entity);
@@ -80,37 +77,6 @@ pub struct Reserved {
     /// The tiles of the allies that it passes, or of the one that it swaps with.
     #[entities]
     pub passing: Vec<Place>,
-}
-
-/// On a unit whose move can still be undone: see [`MoveTo::provisional`].
-///
-/// It holds its origin, and blocks others there as if it had not left.
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[component(immutable)]
-#[reflect(Component)]
-#[type_path = "bevy_tactical_movement"]
-pub struct Provisional {
-    #[entities]
-    pub(crate) origin: Place,
-    pub(crate) points: Option<MovementPoints>,
-    pub(crate) facing: Facing,
-    #[entities]
-    pub(crate) doors: Vec<OpenedDoor>,
-}
-
-#[derive(Clone, Debug, PartialEq, Reflect, MapEntities)]
-#[type_path = "bevy_tactical_movement"]
-pub struct OpenedDoor {
-    #[entities]
-    pub door: Entity,
-    pub was: Crossing,
-}
-
-impl Provisional {
-    /// Where an undo would put the unit.
-    pub fn origin(&self) -> Place {
-        self.origin
-    }
 }
 
 /// Where a unit is.

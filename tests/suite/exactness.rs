@@ -141,7 +141,7 @@ fn every_tile_of_an_awkward_size_is_reachable() {
         let search = Search::on(game.board, TilePos::new(0, 0));
         game.ask(|paths| {
             assert_eq!(paths.range(search).unwrap().iter().len() as u32, width * height);
-            assert_eq!(paths.field(search).unwrap().iter().len() as u32, width * height);
+            assert_eq!(paths.field(search).unwrap().iter().count() as u32, width * height);
             let corner = TilePos::new(width - 1, height - 1);
             assert_eq!(paths.route(search, corner).unwrap().end().tile, corner);
         });

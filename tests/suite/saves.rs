@@ -290,3 +290,33 @@ fn loading_over_a_running_game_ends_its_orders_and_restores_its_tiles() {
     let order = MoveTo::new(loaded, game.mark('G'));
     assert_eq!(game.carry_out(order), Arrived);
 }
+
+#[test]
+fn a_games_own_resources_are_replaced_and_not_merged() {
+    #[derive(Resource, Debug, PartialEq, Reflect)]
+    #[reflect(Resource)]
+    struct Queue(Vec<u8>);
+
+    let (mut game, format) = (Game::new("."), SaveFormat::default().with::<Queue>());
+    game.insert_resource(Queue(vec![1]));
+    let text = format.save(game.world_mut(), &[]).unwrap();
+    game.insert_resource(Queue(vec![2, 3])).insert_resource(PlayerSide(Side(0)));
+    format.load(game.world_mut(), &[], &text).unwrap();
+    assert_eq!(game.world().get_resource(), Some(&Queue(vec![1])));
+    assert!(!game.world().contains_resource::<PlayerSide>());
+}
+
+#[test]
+fn a_save_between_an_edit_in_place_and_its_tick_loads() {
+    let mut game = Game::open(5, 1);
+    game.configure(TerrainByTexture::new([(1, Terrain::IMPASSABLE)]));
+    let (tile, unit) =
+        (game.spawn_tile(game.at(3, 0), TileTextureIndex(0)), game.unit_at(game.at(0, 0)));
+    game.trigger(MoveTo::new(unit, game.at(4, 0)));
+    game.ticks(3);
+    game.world_mut().get_mut::<TileTextureIndex>(tile).unwrap().0 = 1;
+    let mut loaded = load(&save(&mut game)).unwrap();
+    let unit = only::<Order>(&mut loaded);
+    loaded.settle();
+    assert!(matches!(loaded.outcomes(unit)[..], [Blocked(Blocker::Terrain(_))]));
+}

@@ -39,6 +39,7 @@ pub struct Bare<'a, O> {
     pub squares: &'a [Square],
     pub exits: &'a [u8],
     pub slant: Slant,
+    pub least_price: Cost,
     pub heed: Heed,
     pub occupants: O,
 }
@@ -50,6 +51,7 @@ impl Profile {
             squares: &self.squares,
             exits: &self.exits,
             slant: self.slant,
+            least_price: self.costs.least().unwrap_or_default(),
             heed: occupants.heed(),
             occupants,
         }
@@ -72,6 +74,10 @@ impl<O: Occupants> Bare<'_, O> {
 impl<O: Occupants> Ground for Bare<'_, O> {
     fn cell_count(&self) -> usize {
         self.squares.len()
+    }
+
+    fn least_price(&self) -> Cost {
+        self.least_price
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ pub struct Holder {
     pub side: Option<Side>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hold {
     Stands,
     /// It is stepping off, and another can follow.
@@ -54,7 +54,9 @@ impl Grid {
     /// Searches see it once the cell is [marked](Self::mark).
     pub fn hold(&mut self, cell: Cell, holder: Holder) {
         self.walkers.count(holder.walking_side(), 1);
-        self.holders.entry(cell).or_default().push(holder);
+        // In an order that does not depend on who came first, which a save does not know.
+        let holders = self.holders.entry(cell).or_default();
+        holders.insert(holders.partition_point(|other| other.hold <= holder.hold), holder);
     }
 
     pub fn release(&mut self, cell: Cell, unit: Entity) {

@@ -30,6 +30,8 @@ pub use bare::Occupants;
 pub use holders::{Hold, Holder};
 pub use palette::Spot;
 pub use profile::{Heed, Profile, Square};
+#[cfg(feature = "serialize")]
+pub use sync::scan_now;
 pub use sync::{Rebuilt, plugin};
 pub use tables::{TableMemory, Tables};
 

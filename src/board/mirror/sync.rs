@@ -49,6 +49,14 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     .add_systems(First, each_frame.after(TimeSystems).after(MessageUpdateSystems));
 }
 
+/// Does now what the next tick would, so that the mirrors have every edit.
+#[cfg(feature = "serialize")]
+pub fn scan_now(world: &mut World) {
+    _ = world.run_system_cached(scan_maps);
+    _ = world.run_system_cached(scan_positions);
+    _ = world.run_system_cached(scan_textures);
+}
+
 /// A board's mirror has been made anew, with no units on it.
 #[derive(Event)]
 pub struct Rebuilt(pub Entity);

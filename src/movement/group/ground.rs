@@ -12,10 +12,10 @@ use crate::{
     board::Place,
     pathfinder::{Goal, Outlook, RouteError},
     rules::Others,
-    search::{Cost, Flow, Ground as _, Searcher},
+    search::{Cost, Flow, Ground as _, Searcher, Sorting},
 };
 
-#[derive(Clone, Reflect, MapEntities)]
+#[derive(Clone, Default, Reflect, MapEntities)]
 #[type_path = "bevy_tactical_movement"]
 pub(super) struct Ground {
     /// What the way to the goal costs from its edge.
@@ -52,14 +52,17 @@ impl Ground {
             under.all(|cell| crowd.allows_stop(floor, cell))
         };
         outlook.crowd.others = Others::Ignored;
-        let field = outlook.field(searcher, outlook.goal(goal)?, |outlook, cell| {
-            wanted.update(|wanted| wanted.saturating_sub(is_free(outlook, cell).into()));
-            wanted.get() == 0
-        })?;
+        let field =
+            outlook.field(searcher, outlook.goal(goal)?, Sorting::Exact, |outlook, cell| {
+                wanted.update(|wanted| wanted.saturating_sub(is_free(outlook, cell).into()));
+                wanted.get() == 0
+            })?;
         let free = field
             .iter()
             .filter(|&(place, _)| outlook.cell(place).is_some_and(|cell| is_free(outlook, cell)));
-        let (tiles, costs): (_, Vec<_>) = free.take(size as usize).unzip();
+        let mut free: Vec<_> = free.collect();
+        free.sort_by_key(|&(_, cost)| cost);
+        let (tiles, costs): (_, Vec<_>) = free.into_iter().take(size as usize).unzip();
         Ok(Self { radius: costs.last().copied().unwrap_or_default(), tiles, bays: Vec::new() })
     }
 

@@ -10,11 +10,7 @@ mod settle;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
-use super::{
-    MoveTo,
-    move_to::Routing,
-    order::{Sequence, give},
-};
+use super::{MoveTo, move_to::Routing, order::give, sequence::Sequence};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
@@ -23,7 +19,7 @@ use crate::{
 };
 
 pub(super) use muster::Muster;
-pub(super) use settle::settle;
+pub(super) use settle::{choose_tile, settle};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Gatherings>().add_observer(
@@ -36,9 +32,10 @@ pub fn plugin(app: &mut App) {
 
 /// Sends several units to one place. They settle on the tiles nearest it, each on its own.
 ///
-/// Each unit gets its own events, and ends as [`MoveOutcome::Arrived`] on its tile, or as
-/// [`MoveOutcome::StoppedShort`] near it. An order with another goal than the first, or with a way
-/// of its own such as [`MoveTo::via`], is given as it is.
+/// Each unit gets its own events, and [`MoveOutcome::Arrived`] means that it is on its tile.
+///
+/// A group can also be collected from [`MoveTo`]s. One with another goal than the first, or with a
+/// way of its own such as [`MoveTo::via`], is given as it is.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -52,13 +49,19 @@ pub fn plugin(app: &mut App) {
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an order does nothing until it is triggered"]
 #[type_path = "bevy_tactical_movement"]
-pub struct MoveGroup(pub Vec<MoveTo>);
+pub struct MoveGroup(Vec<MoveTo>);
+
+impl FromIterator<MoveTo> for MoveGroup {
+    fn from_iter<I: IntoIterator<Item = MoveTo>>(orders: I) -> Self {
+        Self(orders.into_iter().collect())
+    }
+}
 
 impl MoveGroup {
     /// Of two units that want one tile, the one listed first goes first.
     pub fn new(units: impl IntoIterator<Item = Entity>, goal: impl Into<Goal>) -> Self {
         let goal = goal.into();
-        Self(units.into_iter().map(|unit| MoveTo::new(unit, goal)).collect())
+        units.into_iter().map(|unit| MoveTo::new(unit, goal)).collect()
     }
 }
 

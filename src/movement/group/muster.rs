@@ -7,9 +7,9 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 use super::{Gatherings, ground::Ground};
 use crate::{
     board::{MovementClass, Revision, Side},
-    movement::{Order, move_to::Routing, order::Sequence, plan::PendingItem},
+    movement::{Order, move_to::Routing, plan::PendingItem, sequence::Sequence},
     pathfinder::{Field, Outlook, Route, RouteError, RouteStep, Survey},
-    search::{Cost, Searcher},
+    search::{Cost, Searcher, Sorting},
     unit::{Climbing, Footing, Footprint, UnitOf},
 };
 
@@ -85,7 +85,11 @@ impl Muster<'_, '_> {
             let lay_out = |outlook: &mut Outlook, searcher: &mut Searcher| {
                 Ground::around(goal, gathering.size, outlook, searcher)
             };
-            gathering.ground = survey.run(searcher, search, lay_out).ok();
+            gathering.ground = Some(survey.run(searcher, search, lay_out).unwrap_or_default());
+        }
+        // A game's own rule can tell any two units apart.
+        if !survey.custom.is_empty() {
+            return;
         }
         let kind = self.kinds.get(it.entity).ok();
         let starts = pending
@@ -97,7 +101,7 @@ impl Muster<'_, '_> {
         let field = survey.run(searcher, search.ignoring_units(), |outlook, searcher| {
             let starts: HashSet<_> = starts.filter_map(|place| outlook.cell(place)).collect();
             let starts = RefCell::new(starts);
-            outlook.field(searcher, outlook.goal(goal)?, |outlook, cell| {
+            outlook.field(searcher, outlook.goal(goal)?, Sorting::Rough, |outlook, cell| {
                 let (floor, here) = outlook.find(cell);
                 floor.profile.squares[here.index()].is_held()
                     && starts.borrow_mut().remove(&cell)
@@ -120,12 +124,14 @@ impl Muster<'_, '_> {
         let gathering = self.gatherings.get(group);
         let radius = gathering.and_then(|it| Some(it.ground.as_ref()?.radius)).unwrap_or_default();
         let shared = self.field(group, unit).filter(|_| order.began_on.is_none());
-        let shared = shared.and_then(|field| {
-            let route = field.as_ref().ok()?.route_from(outlook.place(outlook.origin)).ok()?;
-            up_to(radius, route, outlook).ok()
-        });
-        if let Some(route) = shared {
-            return Ok(route);
+        if let Some(field) = shared.filter(|_| !outlook.starts_in_a_wall()) {
+            let route = field
+                .as_ref()
+                .map_err(|&error| error)?
+                .route_from(outlook.place(outlook.origin))?;
+            if let Ok(route) = up_to(radius, route, outlook) {
+                return Ok(route);
+            }
         }
         // The field knows nothing of units or of points.
         let goal = gathering.map_or(order.goal, |gathering| gathering.goal);

@@ -9,20 +9,24 @@ use crate::{
     search::Cost,
 };
 
-/// Takes a unit of a group on from the end of its route.
-pub fn settle(world: &mut World, unit: Entity) {
-    if let Some(Routing::Gather(_)) = world.get::<Order>(unit).map(|order| &order.routing) {
-        _ = world.run_system_cached_with(choose_tile, unit);
-    } else if let Ok(Some(other)) = world.run_system_cached_with(trade_tiles, unit) {
-        plan_now(world, other);
-    } else {
-        return conclude(world, unit, MoveOutcome::Arrived);
+/// Sends a unit that has come to its group's ground on to a tile of its own.
+pub fn choose_tile(world: &mut World, unit: Entity) {
+    match world.run_system_cached_with(take_tile, unit) {
+        // At once, so that no other settles on its way for want of knowing it.
+        Ok(()) => plan_now(world, unit),
+        Err(_) => conclude(world, unit, MoveOutcome::StoppedShort),
     }
-    // At once, so that no other settles on its way for want of knowing it.
-    plan_now(world, unit);
 }
 
-fn choose_tile(
+/// Ends the order of a unit that has come to its tile, unless it has to give that up.
+pub fn settle(world: &mut World, unit: Entity) {
+    match world.run_system_cached_with(trade_tiles, unit) {
+        Ok(Some(other)) => [other, unit].into_iter().for_each(|unit| plan_now(world, unit)),
+        _ => conclude(world, unit, MoveOutcome::Arrived),
+    }
+}
+
+fn take_tile(
     In(unit): In<Entity>,
     mut orders: Query<(&mut Order, Option<&Route>)>,
     mut gatherings: ResMut<Gatherings>,

@@ -74,8 +74,11 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// A unit in the way, if it is the kind that moves when asked.
     fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
         let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.is_underway());
-        if let Some(walker) = &walker {
-            let step = self.guide.charter.step(unit);
+        let step = self.guide.charter.step(unit);
+        // One that has yet to swap can be waiting for a partner that never comes.
+        if let Some(walker) =
+            walker.as_ref().filter(|it| step.is_some() || !it.order.routing.is_swap())
+        {
             self.stirred = self.stirred.max(walker.order.patience.stirred(self.guide.now(), step));
         }
         let crowd = &asker.outlook.crowd;

@@ -6,13 +6,8 @@ use bevy::prelude::*;
 
 use super::{Move, Patience};
 use crate::{
-    movement::{
-        MoveTo, Order,
-        move_to::Routing,
-        order::{give, insert},
-    },
+    movement::{MoveTo, Order, edit::insert, move_to::Routing, order::give},
     pathfinder::Route,
-    search::Cost,
     unit::{Facing, MovementPoints},
 };
 
@@ -37,9 +32,11 @@ fn splice(world: &mut World, unit: Entity, window: usize, way: &Route) {
     if route.start() != way.start() || !rejoins {
         return;
     }
-    let replaced: Cost = route.steps()[..window].iter().map(|step| step.cost).sum();
-    route.replace_start(window, way);
-    if let Some(&points) = world.get::<MovementPoints>(unit).filter(|_| pays) {
+    let replaced = route.replace_start(window, way);
+    if let Some(&points) = world.get::<MovementPoints>(unit).filter(|_| pays)
+        && let Some(mut order) = world.get_mut::<Order>(unit)
+    {
+        order.allowance = order.allowance + way.cost() - replaced;
         insert(world, unit, points.holding(points.left() + way.cost() - replaced));
     }
 }

@@ -89,6 +89,7 @@ pub fn muster(seed: u64, extra: fn(&mut App), order: impl Fn(&mut Vec<u32>)) -> 
         match number {
             0..2 => game.insert(unit, Footprint::square(2)),
             2..6 => game.insert(unit, MovementPoints::new(7)),
+            6 | 13 => game.insert(unit, ZoneOfControl::default()),
             _ => {}
         }
         if rng.u8(..4) > 0 {

@@ -28,8 +28,9 @@ fn all_settle_on_the_nearest_tiles((mut game, units): (Game, Vec<Entity>)) {
     let mut distances: Vec<_> =
         units.iter().map(|&unit| field.distance(game.tile_of(unit)).unwrap()).collect();
     distances.sort();
-    let nearest: Vec<_> = field.iter().take(units.len()).map(|(_, cost)| cost).collect();
-    assert_eq!(distances, nearest);
+    let mut nearest: Vec<_> = field.iter().map(|(_, cost)| cost).collect();
+    nearest.sort();
+    assert_eq!(distances, nearest[..units.len()]);
 }
 
 #[test]
@@ -123,4 +124,14 @@ fn scattered_groups_of_any_size_fill_the_nearest_tiles() {
             unit.insert(Speed(8.0 + (index % 3 * 2) as f32));
         }));
     }
+}
+
+#[test]
+fn a_large_group_that_is_sent_to_a_wall_is_told_so_at_once() {
+    let mut game = Game::open(30, 30);
+    game.spawn_tile(TilePos::new(29, 29), Terrain::IMPASSABLE);
+    let units: Vec<_> = every_tile(game.size).take(600).map(|tile| game.unit_at(tile)).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(29, 29)));
+    game.ticks(3);
+    assert!(units.iter().all(|&unit| game.outcomes(unit) == [NoRoute(RouteError::GoalImpassable)]));
 }

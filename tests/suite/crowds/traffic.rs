@@ -236,3 +236,34 @@ fn a_burst_of_orders_is_spread_over_ticks_in_the_order_given() {
     assert!(started.iter().map(|entry| entry.0).eq(units));
     assert!(started[0].2 < started[50].2 && started[50].2 < started[99].2);
 }
+
+#[test]
+fn points_for_a_sidestep_are_never_kept_nor_more_than_it_costs() {
+    for cancel_at in (0..7 * STEP).step_by(5) {
+        let mut game = refereed("a...b. / ##.###");
+        let [a, b] = ['a', 'b'].map(|mark| game.unit(mark));
+        let zone = ZoneOfControl { shape: Adjacency::Edges, ..default() };
+        game.spawn((UnitOf(game.board), OnTile(game.at(5, 0)), Side(1), zone));
+        for (unit, goal) in [(a, 'b'), (b, 'a')] {
+            game.insert(unit, (Side(0), MovementPoints::new(5)));
+            game.send(unit, goal);
+        }
+        game.ticks(cancel_at);
+        game.trigger(CancelMove { entity: a });
+        game.settle();
+        let advance = game.entered(a).iter().map(|tile| tile.x).max().unwrap_or_default();
+        let left = if advance == 4 { 0 } else { 5 - advance };
+        assert_eq!(game.points(a), Cost::new(left), "{cancel_at}");
+    }
+}
+
+#[test]
+fn a_walker_does_not_wait_for_ever_behind_a_swap_that_cannot_begin() {
+    let mut game = refereed("a.xA / ##y#");
+    let [x, y] = ['x', 'y'].map(|mark| game.unit(mark));
+    game.insert(y, Paused);
+    game.trigger(SwapPlaces { entity: x, with: y });
+    let [walker] = send_all(&mut game, ['a']);
+    game.ticks(7 * 64);
+    assert_eq!(game.outcomes(walker), [Blocked(Blocker::Unit(x))]);
+}

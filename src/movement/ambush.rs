@@ -1,0 +1,35 @@
+use bevy::prelude::*;
+
+use super::{
+    MoveOutcome, Order,
+    edit::{insert, remove},
+    order::conclude,
+};
+use crate::{
+    board::Side,
+    unit::{Hidden, MovementPoints, Provisional},
+};
+
+/// Reveals the hidden units, and ends the move and the turn of the unit that met them.
+pub(super) fn ambush(world: &mut World, unit: Entity, lurkers: &[Entity]) {
+    for &lurker in lurkers {
+        match (world.get::<Side>(unit), world.get::<Hidden>(lurker)) {
+            (Some(&side), Some(hidden)) => {
+                insert(world, lurker, Hidden { seen_by: hidden.seen_by.with(side) })
+            }
+            _ => remove::<Hidden>(world, lurker),
+        }
+    }
+    let Some(&first) = lurkers.first() else {
+        return;
+    };
+    if let Some(&points) = world.get::<MovementPoints>(unit) {
+        insert(world, unit, points.exhausted());
+    }
+    remove::<Provisional>(world, unit);
+    if let Some(mut order) = world.get_mut::<Order>(unit).filter(|order| !order.routing.is_forced())
+    {
+        order.outcome = None;
+        conclude(world, unit, MoveOutcome::Ambushed(first));
+    }
+}
