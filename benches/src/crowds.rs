@@ -94,6 +94,13 @@ fn row(map: &Map, count: usize) -> [String; 8] {
     ours.app.insert_resource(Counts::default());
     let walking = (0..FRAMES).map(|_| frame(&mut ours)).sum::<f64>() / FRAMES as f64;
     let steps = ours.app.world().resource::<Counts>().steps / FRAMES;
+    let mut paths = ours.paths();
+    let (queries, _) =
+        once(|| orders(2).filter(|&(unit, goal)| paths.route(unit, goal).is_ok()).count());
+    let separate = burst(&mut ours, count, send(2));
+    let group = MoveGroup::new(units.iter().copied(), tiles[3 * count]);
+    let together = burst(&mut ours, count, |commands| commands.trigger(group));
+    burst(&mut ours, count, send(1));
     let mut spare = tiles.iter().rev().copied();
     let mut amid = |change: &dyn Fn(&mut World, TilePos)| {
         let mut changed_frame = |tile| {
@@ -107,12 +114,6 @@ fn row(map: &Map, count: usize) -> [String; 8] {
         let tile = world.get::<TileStorage>(board).unwrap().get(&tile).unwrap();
         world.entity_mut(tile).insert(Terrain::new(7));
     });
-    let mut paths = ours.paths();
-    let (queries, _) =
-        once(|| orders(2).filter(|&(unit, goal)| paths.route(unit, goal).is_ok()).count());
-    let separate = burst(&mut ours, count, send(2));
-    let group = MoveGroup::new(units.iter().copied(), tiles[3 * count]);
-    let together = burst(&mut ours, count, |commands| commands.trigger(group));
     [
         format!("{walking:.2}"),
         format!("{:.2}", walking * 1e3 / count as f64),

@@ -66,6 +66,11 @@ impl FromIterator<Side> for Sides {
 pub struct Alliances(pub Vec<Sides>);
 
 impl Alliances {
+    /// A unit with no side is nobody's enemy.
+    pub(crate) fn are_enemies(&self, a: Option<Side>, b: Option<Side>) -> bool {
+        a.zip(b).is_some_and(|(a, b)| !self.are_allied(a, b))
+    }
+
     /// Whether two sides are one, or share a group.
     pub fn are_allied(&self, a: Side, b: Side) -> bool {
         a == b || self.0.iter().any(|group| group.contains(a) && group.contains(b))

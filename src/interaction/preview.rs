@@ -5,9 +5,6 @@ use bevy::prelude::*;
 use super::selection::Roster;
 use crate::prelude::*;
 
-/// With more units selected than this, none has a preview, or each hover would be an army's searches.
-const MAX_PREVIEWS: usize = 8;
-
 pub fn plugin(app: &mut App) {
     app.add_observer(|removed: On<Remove, Selected>, mut commands: Commands| {
         commands.entity(removed.entity).try_remove::<(RoutePreview, RangePreview)>();
@@ -22,7 +19,7 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// On the selected unit, while choosing the [`HoveredTile`] would order it there: the route that it
+/// On a unit that is selected alone, while choosing the [`HoveredTile`] would order it there: the route that it
 /// would take, or why there is none.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
@@ -35,7 +32,7 @@ pub struct RoutePreview {
     pub route: Result<Route, RouteError>,
 }
 
-/// On the selected unit, if it has [`MovementPoints`]. For another side's unit, it is of the next turn.
+/// On a unit that is selected alone, if it has [`MovementPoints`]. For another side's unit, it is of the next turn.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[non_exhaustive]
@@ -87,11 +84,11 @@ fn preview_route(
     selected: Query<(Entity, Option<&RoutePreview>, Has<SteeredArrow>), With<Selected>>,
     mut commands: Commands,
 ) {
-    let is_few = selected.iter().nth(MAX_PREVIEWS).is_none();
+    let is_alone = selected.iter().len() == 1;
     for (unit, shown, steered) in &selected {
         // An arrow is steered through allies, and cut back on its own unit.
         let goal = hovered.filter(|&place| {
-            is_few
+            is_alone
                 && roster.commands(unit)
                 && (steered || roster.would_select(place, &paths).is_none())
         });
@@ -104,7 +101,7 @@ fn preview_route(
                 Some(arrow) => paths
                     .steer(unit, arrow, goal)
                     .or_else(|error| paths.follow(unit, arrow.places()).or(Err(error))),
-                None => paths.route(unit, goal),
+                None => paths.preview(unit, goal),
             };
             RoutePreview { goal, route }
         });
@@ -124,9 +121,9 @@ fn preview_range(
     )>,
     mut commands: Commands,
 ) {
-    let is_few = selected.iter().nth(MAX_PREVIEWS).is_none();
+    let is_alone = selected.iter().len() == 1;
     for (unit, selected, shown, has_points, weapon) in &selected {
-        if !is_few {
+        if !is_alone {
             replace(&mut commands.entity(unit), shown, None);
             continue;
         }

@@ -105,9 +105,9 @@ impl Guide<'_, '_> {
         }
         let Some(&first) = route.steps().first() else {
             return Some(match order.routing {
-                _ if route.falls_short() => Action::End(MoveOutcome::StoppedShort),
                 Routing::Gather(_) => Action::ChooseTile,
                 Routing::Settle { .. } => Action::Settle,
+                _ if route.falls_short() => Action::End(MoveOutcome::StoppedShort),
                 _ => Action::End(MoveOutcome::Arrived),
             });
         };

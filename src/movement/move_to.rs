@@ -126,12 +126,12 @@ pub(super) enum Routing {
     Swap(#[entities] Entity),
     /// On its way to where a [`MoveGroup`] gathers.
     Gather(Sequence),
-    /// To its own tile there, or failing that as near as it can get within a cost.
+    /// To its own tile there. The radius is what the way to the goal costs from the ground's edge.
     Settle {
         group: Sequence,
         #[entities]
         tile: Place,
-        reach: Cost,
+        radius: Cost,
     },
     /// It has stepped aside, and goes back to face this way: see [`MakesWay`].
     Return(Facing),

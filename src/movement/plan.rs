@@ -11,7 +11,6 @@ use super::{
     AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order,
     edit::{insert, remove},
     group::Muster,
-    leg::Leg,
     move_to::Routing,
     order::conclude,
     sequence::{OrdersGiven, Sequence},
@@ -23,14 +22,14 @@ use crate::{
     pathfinder::{Goal, Outlook, Route, RouteError, Survey},
     rules::Manner,
     search::{Cost, Searcher},
-    unit::{MovementPoints, OneTurnOrders},
+    unit::MovementPoints,
 };
 
 /// How often other units may close an order's route without its getting any nearer. Two walkers can
 /// mirror each other's detours for ever.
 const MAX_SETBACKS: u8 = 8;
-/// How many walkers a route may count on to be out of its way by the time that it gets there.
-const MAX_WALKERS_AHEAD: usize = 8;
+/// How far round its group a unit looks for a place, past the width of the group's ground.
+const GROUP_MARGIN: Cost = Cost::new(16);
 
 pub(super) struct Plan {
     pub route: Route,
@@ -50,15 +49,11 @@ pub struct Pending {
     pub entity: Entity,
     pub order: &'static Order,
     points: Option<&'static MovementPoints>,
-    one_turn: Has<OneTurnOrders>,
 }
-
-type Walkers<'w, 's> = Query<'w, 's, (), Or<(With<Order>, With<Leg>)>>;
 
 /// It runs on the main thread, which then plans too. With two cores, the pool has only one.
 pub fn plan_routes(
     orders: Query<Pending, (Without<Route>, Without<AwaitingTurn>)>,
-    walkers: Walkers,
     survey: Survey,
     (mut muster, mut given, _): (Muster, ResMut<OrdersGiven>, NonSendMarker),
     searchers: Local<Parallel<Searcher>>,
@@ -87,7 +82,7 @@ pub fn plan_routes(
 
     let plan_all = |_, batch: &[&PendingItem]| -> Vec<_> {
         let searcher = &mut searchers.borrow_local_mut();
-        batch.iter().map(|it| plan(it, (&survey, searcher), &walkers, &muster)).collect()
+        batch.iter().map(|it| plan(it, (&survey, searcher), &muster)).collect()
     };
     let plans = if due.len() > 1 {
         let pool = ComputeTaskPool::get_or_init(TaskPool::new);
@@ -114,12 +109,12 @@ pub fn plan_routes(
 pub(super) fn plan_now(world: &mut World, unit: Entity) {
     fn plan_one(
         In(unit): In<Entity>,
-        (orders, walkers): (Query<Pending>, Walkers),
+        orders: Query<Pending>,
         (survey, muster): (Survey, Muster),
         mut searcher: Local<Searcher>,
     ) -> Option<(Sequence, Result<Plan, MoveOutcome>)> {
         let it = orders.get(unit).ok()?;
-        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &walkers, &muster)?))
+        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &muster)?))
     }
     if let Ok(Some((sequence, plan))) = world.run_system_cached_with(plan_one, unit) {
         adopt(world, unit, sequence, plan);
@@ -128,9 +123,8 @@ pub(super) fn plan_now(world: &mut World, unit: Entity) {
 
 /// A swap has no plan of its own, since its two units set off together.
 fn plan(
-    &PendingItem { entity: unit, order, points, one_turn }: &PendingItem,
+    &PendingItem { entity: unit, order, points }: &PendingItem,
     (survey, searcher): (&Survey, &mut Searcher),
-    walkers: &Walkers,
     muster: &Muster,
 ) -> Option<Result<Plan, MoveOutcome>> {
     if let Routing::Swap(_) = order.routing {
@@ -138,24 +132,25 @@ fn plan(
     }
     let search = order.search(unit);
     let search = if order.jammed { search.among_present_units() } else { search };
-    // Where only enemy walkers or those that wait for a turn are in the way, the unit sets off behind
-    // them. One that has a single turn would risk its points.
-    let mut ahead = Vec::new();
-    let route = loop {
-        let route = survey.run(searcher, search.ignoring(&ahead), |outlook, searcher| {
-            find_route(outlook, searcher, (unit, order), muster)
-        });
-        match route {
-            Err(RouteError::Blocked(by))
-                if order.routing.reroutes()
-                    && !(one_turn || order.jammed)
-                    && walkers.contains(by)
-                    && ahead.len() < MAX_WALKERS_AHEAD =>
-            {
-                ahead.push(by);
-            }
-            route => break route,
+    let query = |outlook: &mut Outlook, searcher: &mut _| {
+        find_route(outlook, searcher, (unit, order), muster)
+    };
+    let route = if order.routing.reroutes() && !order.jammed {
+        survey.run_behind_walkers(searcher, unit, search, query)
+    } else {
+        survey.run(searcher, search, query)
+    };
+    // A unit that others keep from its group makes the best of where it can get.
+    let route = match (route, &order.routing) {
+        (Err(RouteError::Blocked(_)), Routing::Gather(_)) => {
+            survey.outlook(search).and_then(|it| it.follow([]))
         }
+        (Err(_), &Routing::Settle { tile, radius, .. }) => {
+            survey.run(searcher, search, |outlook, searcher| {
+                outlook.route_toward(searcher, tile.into(), radius + radius + GROUP_MARGIN)
+            })
+        }
+        (route, _) => route,
     };
     let checked = survey.changes.revision_for(points.copied());
     Some(route.map(|route| Plan::new(route, checked)).map_err(|error| {
@@ -185,7 +180,7 @@ fn find_route(
         Routing::Via(_) | Routing::Return(_) => outlook.route_to(searcher, goal),
         Routing::Nearest => outlook.route_toward(searcher, goal, Cost::UNLIMITED),
         &Routing::Gather(group) => muster.route(group, (unit, order), outlook, searcher),
-        &Routing::Settle { tile, reach, .. } => outlook.route_toward(searcher, tile.into(), reach),
+        &Routing::Settle { tile, .. } => outlook.route_to(searcher, tile.into()),
         Routing::Exactly(tiles) => outlook.follow_goals(to_goal(tiles)),
         Routing::Shove | Routing::Swap(_) => outlook.follow_goals([goal]),
         Routing::Teleport => {

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::{MoveOutcome, Order, chart::Charter, decide::Action};
 use crate::{
-    pathfinder::{Route, RouteError},
-    rules::Others,
+    pathfinder::{Outlook, Route, RouteError},
+    rules::{Others, on_ground},
+    search::{Flow, Ground},
 };
 
 /// Prices the rest of a route again if the rules or the unit's points have changed, and says what
@@ -28,7 +29,14 @@ pub(super) fn review(
     if now.1.is_none() || order.routing.is_free() {
         search.others = Others::Ignored;
     }
-    let again = charter.survey.outlook(search).and_then(|outlook| {
+    let outlook = charter.survey.outlook(search);
+    if outlook
+        .as_ref()
+        .is_ok_and(|outlook| outlook.budget.is_none() && is_unchanged(route, outlook))
+    {
+        return None;
+    }
+    let again = outlook.and_then(|outlook| {
         let cell = |place| outlook.cell(place).ok_or(RouteError::StepForbidden(place));
         outlook.follow(route.places().map(cell).collect::<Result<Vec<_>, _>>()?)
     });
@@ -46,4 +54,17 @@ pub(super) fn review(
             outcome => Action::End(outcome),
         }),
     }
+}
+
+/// Nearly every edit is somewhere else, and this finds that out far sooner than a new route would.
+fn is_unchanged(route: &Route, outlook: &Outlook) -> bool {
+    let mut from = outlook.origin;
+    on_ground!(&outlook.scene, |ground| route.steps().iter().all(|step| {
+        let Some(to) = outlook.cell(step.to) else { return false };
+        let mut is_there = false;
+        ground.edges(std::mem::replace(&mut from, to), Flow::Outward, None, |edge| {
+            is_there |= edge.cell == to && edge.toll.cost == step.cost;
+        });
+        is_there
+    }))
 }

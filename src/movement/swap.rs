@@ -105,7 +105,7 @@ fn chart(
         let (_, there, its_side, its_footprint) = units.get(partner).map_err(|_| failed())?;
         let size =
             |footprint: Option<&Footprint>| footprint.unwrap_or(&Footprint::ONE).far_corner();
-        if side.zip(its_side).is_some_and(|(&a, &b)| !alliances.are_allied(a, b))
+        if alliances.are_enemies(side.copied(), its_side.copied())
             || size(footprint) != size(its_footprint)
         {
             return Err(failed());

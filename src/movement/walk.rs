@@ -33,6 +33,10 @@ use crate::{
     unit::{Provisional, UnitOf},
 };
 
+/// So many units in mid-step turn back as soon as their tile closes. More find out on reaching it, or
+/// every edit would take a frame.
+const MAX_WATCHFUL: usize = 1000;
+
 /// How long units have been walking. It stands still while they are frozen.
 #[derive(Resource, Default, Reflect)]
 #[reflect(Resource)]
@@ -44,7 +48,7 @@ pub struct WalkingClock(pub Duration);
 pub struct Tick {
     agenda: Agenda,
     road: Road,
-    /// The rules at the start of the last tick, which every leg was then checked against.
+    /// The rules that every leg was last checked against.
     revision: Option<Revision>,
 }
 
@@ -68,7 +72,8 @@ pub fn pass_time(
 ) {
     let (time, revision, mut walkers) = (time.delta(), changes.revision(), 0);
     clock.0 = clock.0.saturating_add(time);
-    let is_edited = tick.revision.replace(revision) != Some(revision);
+    let is_watchful = stepping.iter().len() <= MAX_WATCHFUL;
+    let is_edited = is_watchful && tick.revision.replace(revision) != Some(revision);
     let any_loading = !loading.is_empty();
     let is_frozen =
         |board: Option<&UnitOf>| any_loading && board.is_some_and(|it| loading.contains(it.0));
@@ -79,7 +84,8 @@ pub fn pass_time(
     for (unit, mut step) in &mut stepping {
         walkers += 1;
         let Some(leg) = unit.leg.filter(|_| !is_frozen(unit.board)) else { continue };
-        let may_be_closed = (is_edited || step.is_added()) && leg.checked != Some(revision);
+        let may_be_closed =
+            (is_edited || is_watchful && step.is_added()) && leg.checked != Some(revision);
         if may_be_closed || step.ends_within(time) {
             agenda.keep_time(unit.entity, time);
             agenda.add(Stage::Land, unit.order.map_or(leg.sequence, |it| it.sequence), unit.entity);

@@ -132,6 +132,12 @@ impl Route {
         self.falls_short
     }
 
+    pub(crate) fn recharge_last(&mut self, cost: Cost) {
+        if let Some(last) = self.steps.last_mut() {
+            self.cost = self.cost + cost - std::mem::replace(&mut last.cost, cost);
+        }
+    }
+
     pub(crate) fn truncate(&mut self, count: usize) {
         self.cost = self.cost - self.steps().iter().skip(count).map(|step| step.cost).sum();
         self.steps.truncate(self.begun.saturating_add(count));

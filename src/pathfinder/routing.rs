@@ -1,8 +1,8 @@
 //! Queries that give a route.
 
-use bevy::platform::collections::HashMap;
+use bevy::{ecs::entity::Entity, platform::collections::HashMap};
 
-use super::{Goal, Pathfinder, Route, RouteError, Search};
+use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::search::{Cost, Sorting};
@@ -19,6 +19,14 @@ impl Pathfinder<'_, '_> {
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
         self.run(search.into(), |outlook, searcher| outlook.route_to(searcher, goal.into()))
+    }
+
+    /// The route that [`MoveTo::new`] would give a unit now. It is [`Self::route`], except that it
+    /// leads through units that have orders if they close every other way.
+    pub fn preview(&mut self, unit: Entity, goal: impl Into<Goal>) -> Result<Route, RouteError> {
+        let goal = goal.into();
+        let query = |outlook: &mut Outlook, searcher: &mut _| outlook.route_to(searcher, goal);
+        self.survey.run_behind_walkers(&mut self.searcher, unit, unit.into(), query)
     }
 
     /// The best route that visits each of `waypoints` in order, on one running budget. The last is

@@ -72,6 +72,32 @@ impl Survey<'_, '_> {
         self.count(searcher, |searcher| query(&mut outlook, searcher))
     }
 
+    /// Runs a query for an order. Where only enemy walkers, or units that wait for their turn, are in
+    /// the way, the unit sets off behind them. One that has a single turn would risk its points.
+    pub fn run_behind_walkers<T>(
+        &self,
+        searcher: &mut Searcher,
+        unit: Entity,
+        search: Search,
+        query: impl Fn(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
+    ) -> Result<T, RouteError> {
+        const MOST: usize = 8;
+        let has_one_turn = self.movers.get(unit).is_ok_and(|unit| unit.one_turn);
+        let will_move =
+            |other| self.others.get(other).is_ok_and(|other| other.has_order || other.in_mid_step);
+        let mut ahead = Vec::new();
+        loop {
+            match self.run(searcher, search.ignoring(&ahead), &query) {
+                Err(RouteError::Blocked(by))
+                    if !has_one_turn && will_move(by) && ahead.len() < MOST =>
+                {
+                    ahead.push(by)
+                }
+                answer => return answer,
+            }
+        }
+    }
+
     pub fn count<T>(&self, searcher: &mut Searcher, search: impl FnOnce(&mut Searcher) -> T) -> T {
         let tally = self.tally.as_ref().map(|tally| (tally, Instant::now(), searcher.claimed()));
         let answer = search(searcher);

@@ -20,8 +20,8 @@ pub struct Presence {
     hidden: Option<&'static Hidden>,
     ambush: Option<&'static Ambush>,
     zone: Option<&'static ZoneOfControl>,
-    in_mid_step: Has<Reserved>,
-    has_order: Has<Order>,
+    pub in_mid_step: Has<Reserved>,
+    pub has_order: Has<Order>,
     paused: Has<Paused>,
     makes_way: Has<MakesWay>,
     provisional: Has<Provisional>,
@@ -41,7 +41,7 @@ impl PresenceItem<'_, '_> {
     }
 
     pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
-        self.side.zip(other).is_some_and(|(&side, other)| !alliances.are_allied(side, other))
+        alliances.are_enemies(self.side.copied(), other)
     }
 }
 
@@ -104,11 +104,19 @@ impl Crowd<'_> {
         floor: &Floor,
         cell: Cell,
     ) -> impl Iterator<Item = (PresenceItem<'_, '_>, Holder)> {
-        let holders = if self.others == Others::Ignored { &[] } else { floor.grid.holders(cell) };
-        let others = holders.iter().filter(|holder| {
-            Some(holder.unit) != self.mover && !self.ignored.contains(&holder.unit)
+        self.look_up(floor.grid.holders(cell).iter().copied())
+    }
+
+    fn look_up(
+        &self,
+        holders: impl Iterator<Item = Holder>,
+    ) -> impl Iterator<Item = (PresenceItem<'_, '_>, Holder)> {
+        let others = holders.filter(|holder| {
+            self.others != Others::Ignored
+                && Some(holder.unit) != self.mover
+                && !self.ignored.contains(&holder.unit)
         });
-        let others = others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, *holder)));
+        let others = others.filter_map(|holder| Some((self.units.get(holder.unit).ok()?, holder)));
         others.filter(|(unit, _)| unit.layer.copied().unwrap_or_default() == self.layer)
     }
 
@@ -178,10 +186,10 @@ impl Crowd<'_> {
             let next = floor.topology.wrap(hop.to);
             if floor.profile.squares[next.index()].is_held() {
                 let needed = if hop.sides.is_some() { Adjacency::Around } else { Adjacency::Edges };
-                let enemies = self.holders(floor, next).filter(|(unit, holder)| {
-                    holder.stands() && unit.is_enemy_of(self.side, self.alliances)
+                let enemies = floor.grid.holders(next).iter().copied().filter(|holder| {
+                    holder.stands() && self.alliances.are_enemies(holder.side, self.side)
                 });
-                enemies.for_each(|(unit, _)| visit(unit, needed));
+                self.look_up(enemies).for_each(|(unit, _)| visit(unit, needed));
             }
         }
     }

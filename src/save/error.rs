@@ -24,7 +24,7 @@ pub enum SaveError {
         message: String,
     },
     /// A saved value of this type lacks a field.
-    #[error("a saved `{0}` is incomplete")]
+    #[error("a saved `{0}` is incomplete: it lacks a field")]
     Incomplete(String),
     /// This type is not one that the format saves, or lacks `#[reflect(Component)]` or
     /// `#[reflect(Resource)]`.
@@ -50,7 +50,9 @@ pub enum SaveError {
         given: usize,
     },
     /// This map has another size, type, layers or tiles than the one that was saved.
-    #[error("map {0} is not the one that the game was saved on")]
+    #[error(
+        "map {0} is not the one that the game was saved on: its size, type, layers or tiles differ"
+    )]
     OtherMap(Entity),
     /// A unit is off its board, or its walk leads where none can.
     #[error("the unit on {},{} makes no sense: {error}", tile.x, tile.y)]

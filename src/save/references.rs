@@ -27,7 +27,14 @@ pub fn plugin(app: &mut App) {
         replace(entity, saved, |tiles: &mut TileStorage| tiles.map_entities(&mut mapper));
     });
     // A board's list is made anew from its units, so that they can be loaded without it.
-    load_with::<UnitOf>(app, load_whole::<UnitOf>);
+    load_with::<UnitOf>(app, |entity, saved, _, mapper, _| {
+        let Some(UnitOf(board)) = UnitOf::from_reflect(saved) else { return };
+        let board = mapper.get_mapped(board);
+        // Bevy's hook panics on a board that is not in the save.
+        let is_there = entity.world().get_entity(board).is_ok();
+        let hooks = if is_there { RelationshipHookMode::Run } else { RelationshipHookMode::Skip };
+        entity.insert_with_relationship_hook_mode(UnitOf(board), hooks);
+    });
     load_with::<Units>(app, |_, _, _, _, _| {});
     // By default, a saved list is merged into the one that is there.
     load_with::<Alliances>(app, load_whole::<Alliances>);

@@ -37,7 +37,14 @@ pub fn read(
     let seed = WorldDeserializer { type_registry, load_from_path: &mut Handles(assets) };
     ron::Options::default().from_str_seed(text, seed).map_err(|error| SaveError::Syntax {
         line: error.span.start.line,
-        message: error.code.to_string(),
+        message: match error.code.to_string() {
+            _ if error.span.end.line >= text.trim_end().lines().count() => {
+                "the save ends too soon".into()
+            }
+            message => message
+                .replace("no registration found for", "the game has no type")
+                .replace(" (stack: )", ""),
+        },
     })
 }
 

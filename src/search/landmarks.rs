@@ -130,13 +130,13 @@ impl Landmarks {
     }
 
     /// Makes the tables valid again after these cells became cheaper or open. A potential that would
-    /// take more than `effort` steps is levelled instead, which is valid but tells nothing.
+    /// take too much of `effort`, in steps, is levelled instead, which is valid but tells nothing.
     pub fn repair(
         &mut self,
         ground: &impl Ground,
         topology: &Topology,
         cheaper: &[Cell],
-        effort: usize,
+        mut effort: usize,
     ) {
         // A cell's neighbours know its height, and it can have opened diagonals between them.
         let around = |&cell: &Cell| {
@@ -157,8 +157,9 @@ impl Landmarks {
         {
             cheaper.iter().for_each(|&cell| potential[blocks.index(cell)] = CEILING);
             queue.extend(near.iter().copied());
-            for _ in 0..effort {
+            for _ in 0..effort / 8 {
                 let Some(from) = queue.pop_front() else { break };
+                effort -= 1;
                 ground.edges(from, flow, None, |edge| {
                     let highest = potential[blocks.index(from)] + edge.toll.cost.0 as u32;
                     if highest < potential[blocks.index(edge.cell)] {

@@ -92,7 +92,7 @@ fn a_limit_is_not_no_route() {
         assert_eq!(paths.field(from_goal).unwrap().distance(beyond), Err(RouteError::CutOff));
 
         let early = paths.field_until(from_goal, TilePos::new(2, 0)).unwrap();
-        assert_eq!(early.iter().map(|(place, _)| place.tile.x).collect::<Vec<_>>(), [4, 3, 2]);
+        assert_eq!(early.iter().map(|(place, _)| place.tile.x).collect::<Vec<_>>(), [2, 3, 4]);
         assert_eq!(early.distance(start), Err(RouteError::LimitReached));
     });
 }

@@ -236,7 +236,9 @@ fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
     for (from, to, message) in [
         ("// bevy", "bevy", "not a saved game"),
         ("format 1", "format 2", "is in format 2"),
-        ("::OnTile", "::OnTle", "OnTle"),
+        ("::OnTile", "::OnTle", "the game has no type `bevy_tactical_movement::OnTle`"),
+        ("\t},\n)\n", "", "the save ends too soon"),
+        ("UnitOf\": (4294", "UnitOf\": (4293", "the map is gone"),
         ("falls_short: false", "", "Route` is incomplete"),
         ("Some((36720))", "None", "0,0 makes no sense: a step is forbidden"),
         ("(x: 5, y: 1)", "(x: 1, y: 1)", "the start is off the map"),

@@ -100,3 +100,19 @@ fn a_flier_can_be_sent_over_a_unit_and_both_can_then_be_selected() {
         assert!(game.get::<Selected>(expected).is_some());
     }
 }
+
+#[test]
+fn the_preview_leads_behind_a_unit_that_waits_for_its_turn_as_the_order_does() {
+    let mut game = Game::new("Sa..GA");
+    let [unit, ahead] = ['S', 'a'].map(|mark| game.unit(mark));
+    game.insert(ahead, MovementPoints::new(1));
+    game.send(ahead, 'A');
+    game.settle();
+    let goal = game.place(game.mark('G'));
+    game.trigger(Select { entity: unit });
+    game.insert_resource(HoveredTile(Some(goal))).update();
+    let shown = game.get::<RoutePreview>(unit).unwrap().route.clone().unwrap();
+    game.trigger(ChooseTile(goal));
+    game.update();
+    assert_eq!(game.get::<Route>(unit).unwrap().steps(), &shown.steps()[1..]);
+}

@@ -33,8 +33,8 @@ impl Default for TableMemory {
 
 /// How many times over its routes cover a board before it gets tables.
 const WORTH_BUILDING: usize = 2;
-/// How many cells the repair of one potential may visit after an edit.
-const REPAIR_EFFORT: usize = 4096;
+/// How many cells a repair may visit.
+const REPAIR_EFFORT: usize = 300_000;
 /// A build is dropped if more cells than this become cheaper while it runs.
 const MAX_CHEAPER: usize = 1024;
 
@@ -134,7 +134,7 @@ fn take_in(profile: &mut Profile) {
         return;
     };
     let cheaper = profile.tables.building.take().map(|(_, cheaper)| cheaper).unwrap_or_default();
-    let effort = REPAIR_EFFORT * cheaper.len().min(8);
+    let effort = REPAIR_EFFORT * cheaper.len().min(3);
     landmarks.repair(&profile.bare(()), &profile.topology, &cheaper, effort);
     profile.tables.ready = Some(landmarks);
 }

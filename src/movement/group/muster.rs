@@ -112,8 +112,7 @@ impl Muster<'_, '_> {
         self.fields.push(SharedField { group, model: it.entity, revision, field });
     }
 
-    /// A unit's route to the edge of its group's ground. It has no steps if the unit is there, or if
-    /// other units keep it from the goal.
+    /// A unit's route to the edge of its group's ground. It has no steps if the unit is there.
     pub(in crate::movement) fn route(
         &self,
         group: Sequence,
@@ -138,11 +137,7 @@ impl Muster<'_, '_> {
         outlook.open_goal = Some(outlook.goal(goal)?);
         let route = outlook.route_to(searcher, goal);
         outlook.open_goal = None;
-        match route {
-            Ok(route) => up_to(radius, route, outlook),
-            Err(RouteError::Blocked(_)) => outlook.follow([]),
-            Err(error) => Err(error),
-        }
+        up_to(radius, route?, outlook)
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Gatherings;
 use crate::{
     movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
-    pathfinder::{Route, Survey},
+    pathfinder::{Pathfinder, Route, Search, Survey},
     search::Cost,
 };
 
@@ -20,6 +20,14 @@ pub fn choose_tile(world: &mut World, unit: Entity) {
 
 /// Ends the order of a unit that has come to its tile, unless it has to give that up.
 pub fn settle(world: &mut World, unit: Entity) {
+    if world.get::<Route>(unit).is_some_and(Route::falls_short) {
+        let is_there = world.run_system_cached_with(is_on_the_ground, unit).unwrap_or_default();
+        return conclude(
+            world,
+            unit,
+            if is_there { MoveOutcome::Arrived } else { MoveOutcome::StoppedShort },
+        );
+    }
     match world.run_system_cached_with(trade_tiles, unit) {
         Ok(Some(other)) => [other, unit].into_iter().for_each(|unit| plan_now(world, unit)),
         _ => conclude(world, unit, MoveOutcome::Arrived),
@@ -32,8 +40,6 @@ fn take_tile(
     mut gatherings: ResMut<Gatherings>,
     survey: Survey,
 ) {
-    /// How far round its group a unit looks for a place, past the width of the ground.
-    const MARGIN: Cost = Cost::new(16);
     let Ok((order @ &Order { routing: Routing::Gather(group), .. }, _)) = orders.get(unit) else {
         return;
     };
@@ -48,13 +54,22 @@ fn take_tile(
             ground.divide(&outlook, &ends.into_iter().map(|(_, end)| end).collect::<Vec<_>>());
         }
         let tile = ground.take(&outlook).unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
-        Some(Routing::Settle { group, tile, reach: ground.radius + ground.radius + MARGIN })
+        Some(Routing::Settle { group, tile, radius: ground.radius })
     });
     gatherings.leave(group);
     if let Ok((mut order, _)) = orders.get_mut(unit) {
         order.routing = choice.unwrap_or(Routing::Nearest);
         (order.closest, order.setbacks) = (Cost::UNLIMITED, 0);
     }
+}
+
+fn is_on_the_ground(In(unit): In<Entity>, orders: Query<&Order>, mut paths: Pathfinder) -> bool {
+    let Ok(order @ &Order { routing: Routing::Settle { radius, .. }, .. }) = orders.get(unit)
+    else {
+        return false;
+    };
+    let search = Search::unit(unit).with_points(None).ignoring_units().limit(radius);
+    paths.route(search, order.resolve(order.goal)).is_ok()
 }
 
 /// A unit that would settle on another's way goes on to that one's tile, and leaves it its own.
@@ -68,6 +83,7 @@ fn trade_tiles(
     let (mine, here) = (survey.outlook(order.search(unit)).ok()?, route.end());
     let would_be_cut_off = |&(other, order, route): &(Entity, &Order, &Route)| {
         matches!(order.routing, Routing::Settle { group: its, tile, .. } if its == group && tile != here)
+            && !route.falls_short()
             && route.steps().iter().any(|step| step.to == here)
             && survey
                 .outlook(order.search(other))

@@ -101,7 +101,17 @@ impl Traveller<'_> {
         if places.eq(self.steps[..window].iter().map(|step| step.to)) {
             return None;
         }
-        self.outlook.follow_part(way.cells.iter().copied()).ok()
+        let mut route = self.outlook.follow_part(way.cells.iter().copied()).ok()?;
+        // A step that takes all the points left does so by any way.
+        let mut replaced = self.steps[..window].iter().rev();
+        if let Some(last) = replaced.next().filter(|_| self.outlook.budget.is_some()) {
+            let from = replaced.next().map_or(self.place(), |step| step.to);
+            let step = self.outlook.step(self.outlook.cell(from)?, self.outlook.cell(last.to)?);
+            if step.is_ok_and(|step| step.toll.cost != last.cost) {
+                route.recharge_last(last.cost);
+            }
+        }
+        Some(route)
     }
 }
 

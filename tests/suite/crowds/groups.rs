@@ -135,3 +135,15 @@ fn a_large_group_that_is_sent_to_a_wall_is_told_so_at_once() {
     game.ticks(3);
     assert!(units.iter().all(|&unit| game.outcomes(unit) == [NoRoute(RouteError::GoalImpassable)]));
 }
+
+#[test]
+fn a_group_with_points_gets_through_a_ford_over_several_turns() {
+    let (mut game, units) = gather("u.###...... / u.22222..G. / u.###......", |_, unit| {
+        unit.insert(MovementPoints::new(4));
+    });
+    for _ in 0..8 {
+        units.iter().for_each(|&entity| game.trigger(Refill { entity }));
+        game.settle();
+    }
+    all_settle_on_the_nearest_tiles((game, units));
+}
