@@ -6,7 +6,7 @@ use bevy_ecs_tilemap::prelude::*;
 use super::{Blocker, Order, chart::Charter, leg::Leg, step::Way};
 use crate::{
     board::BoardError,
-    pathfinder::{Route, RouteError},
+    pathfinder::{Route, RouteError, Search},
     rules::Others,
     unit::{Footing, OnTile, Reserved},
 };
@@ -22,7 +22,7 @@ pub fn find_unsound_unit(
         let check = || {
             use RouteError::*;
             if let Err(error @ (StartOffMap(_) | Board(BoardError::NotABoard))) =
-                charter.survey.outlook(unit.into())
+                charter.survey.outlook(Search::unit(unit).at(place))
             {
                 return Err(error);
             }

@@ -181,6 +181,7 @@ impl Charter<'_, '_> {
             },
             partner: None,
             sealed: false,
+            is_clear: truth.holding(*last, Hold::Leaves).next().is_none(),
             clock: if manual && order.timing == Timing::Walked {
                 Clock::Manual
             } else {
@@ -218,12 +219,14 @@ impl Charter<'_, '_> {
 
     /// The hidden enemies that will ambush a unit at the end of its leg, unless it has to wait for
     /// the unit that it follows.
-    pub(super) fn landing(&self, unit: Entity) -> Result<Vec<Entity>, Entity> {
+    pub(super) fn landing(&self, unit: Entity, leg: &Leg) -> Result<Vec<Entity>, Entity> {
+        if leg.is_clear && self.survey.ambushers.is_empty() {
+            return Ok(Vec::new());
+        }
         let Ok(mut outlook) = self.survey.outlook(Search::unit(unit).with_points(None)) else {
             return Ok(Vec::new());
         };
-        let is_safe = self.survey.ambushers.is_empty();
-        let lurkers = if is_safe { Vec::new() } else { outlook.lurking_beside(outlook.origin) };
+        let lurkers = outlook.lurking_beside(outlook.origin);
         outlook.crowd.others = Others::All;
         outlook.holding(outlook.origin, Hold::Leaves).next().map_or(Ok(lurkers), Err)
     }

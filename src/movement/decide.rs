@@ -172,7 +172,7 @@ impl Guide<'_, '_> {
         Some(if !step.ends_within(time) || is_last && partner_lands == Some(false) {
             Action::KeepStepping
         } else if is_last && is_onward(step) && !leg.forced {
-            match charter.landing(unit) {
+            match charter.landing(unit, &leg) {
                 Ok(_) if leg.sequence.is_return() => Action::CompleteStep(step.way, Vec::new()),
                 Ok(lurkers) => Action::CompleteStep(step.way, lurkers),
                 Err(leader) => Action::LandAfter(leg.sequence, leader),

@@ -42,6 +42,9 @@ pub struct Leg {
     pub(super) sealed: bool,
     pub(super) clock: Clock,
     pub(super) sequence: Sequence,
+    /// Nobody was on its last tile when it set off.
+    #[reflect(default)]
+    pub(super) is_clear: bool,
     /// A shoved unit does not turn, and is not ambushed.
     pub(super) forced: bool,
     /// The rules that the steps are known to fit.

@@ -1,5 +1,7 @@
 //! The pathfinding system, which turns orders into routes.
 
+use std::cmp::Reverse;
+
 use bevy::{
     ecs::{query::QueryData, system::NonSendMarker},
     prelude::*,
@@ -66,32 +68,44 @@ pub fn plan_routes(
     pending.sort_by_cached_key(|it| it.order.sequence);
     muster.forget_stale_fields(&survey, &pending);
 
-    let (mut due, mut room) = (Vec::new(), Share::TICK);
+    let (mut due, mut room, mut is_spreading) = (Vec::new(), Share::TICK, false);
     for it in &pending {
+        if is_spreading && muster.is_waiting(it.order) {
+            continue;
+        }
         let outlook = survey.outlook(it.order.search(it.entity));
         if matches!(outlook, Err(RouteError::Board(BoardError::Loading))) {
             continue;
         }
-        let share = Share::of(it.order, outlook.as_ref().ok(), &muster);
-        if !room.spend(share) && !due.is_empty() {
+        let (share, is_first) =
+            (Share::of(it.order, outlook.as_ref().ok(), &muster), room == Share::TICK);
+        if !room.spend(share) && !is_first {
             break;
         }
         muster.prepare(it, &pending, &survey, &mut searchers.borrow_local_mut());
-        due.push(it);
+        if muster.is_waiting(it.order) {
+            is_spreading = true;
+        } else {
+            due.push((share, it));
+        }
     }
+    // The longest first, so that no thread is left with one at the end.
+    due.sort_by_key(|&(share, _)| Reverse(share));
 
-    let plan_all = |_, batch: &[&PendingItem]| -> Vec<_> {
+    let plan_all = |_, batch: &[(Share, &PendingItem)]| -> Vec<_> {
         let searcher = &mut searchers.borrow_local_mut();
-        batch.iter().map(|it| plan(it, (&survey, searcher), &muster)).collect()
+        batch.iter().map(|(_, it)| plan(it, (&survey, searcher), &muster)).collect()
     };
     let plans = if due.len() > 1 {
         let pool = ComputeTaskPool::get_or_init(TaskPool::new);
-        // Routes differ a lot in length, so each thread gets several batches.
-        due.par_chunk_map(pool, due.len().div_ceil(8 * (pool.thread_num() + 1)), plan_all)
+        due.par_chunk_map(pool, due.len().div_ceil(16 * (pool.thread_num() + 1)), plan_all)
     } else {
         vec![plan_all(0, &due)]
     };
-    for (it, plan) in due.into_iter().zip(plans.into_iter().flatten()) {
+    let mut plans: Vec<_> =
+        due.into_iter().map(|(_, it)| it).zip(plans.into_iter().flatten()).collect();
+    plans.sort_by_key(|(it, _)| it.order.sequence);
+    for (it, plan) in plans {
         let (unit, sequence) = (it.entity, it.order.sequence);
         match (&it.order.routing, plan) {
             (_, Some(plan)) => {

@@ -7,14 +7,14 @@ use super::{Order, group::Muster, move_to::Routing};
 use crate::pathfinder::Outlook;
 
 /// In squared tiles of distance, each of which costs a route a few nanoseconds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Share(u64);
 
 impl Share {
-    /// About thirty routes between random tiles of a 512x512 map, or four hundred short ones.
-    pub const TICK: Self = Self(4_400_000);
+    /// About 25 routes between random tiles of a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(3_800_000);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 11_000;
+    const ANY_ORDER: u64 = 9_000;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 
@@ -38,9 +38,10 @@ impl Share {
                 if order.began_on.is_none() && outlook.is_some_and(|it| it.custom.is_empty()) =>
             {
                 match muster.unopened(group) {
-                    Some(members) => {
-                        Self::FIELD_FACTOR * distance.pow(2) + members * Self::ANY_ORDER
-                    }
+                    // A field that is too large is spread over ticks, and leaves room in each.
+                    Some(members) => (Self::FIELD_FACTOR * distance.pow(2)
+                        + members * Self::ANY_ORDER)
+                        .min(Self::TICK.0 * 7 / 8),
                     None => distance,
                 }
             }

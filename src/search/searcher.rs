@@ -13,6 +13,8 @@ pub struct Searcher {
     layovers: Layovers,
     trail: Vec<Stride>,
     claimed: usize,
+    /// The goal of a field that has been begun and not finished.
+    head_start: Option<Cell>,
 }
 
 impl Searcher {
@@ -111,10 +113,7 @@ impl Searcher {
         (limit, sorting): (Cost, Sorting),
         is_last: impl Fn(Cell) -> bool,
     ) -> (Distances, Halt) {
-        self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
-        if sorting == Sorting::Rough {
-            self.inward.roughen(ground.least_price());
-        }
+        self.begin_field(ground, goal, sorting);
         // Tiles as far away as the last can lie on its preferred route, if some steps are free.
         let halt = self.inward.spread_through_ties(
             &mut Spread { ground, flow: Flow::Inward, bound: NoBound },
@@ -123,6 +122,31 @@ impl Searcher {
         );
         self.claimed += self.inward.claims.len();
         (Distances::new(ground, &self.inward), halt)
+    }
+
+    /// Claims so many cells of a rough field, which [`Self::field`] will go on with if nothing else
+    /// runs in between.
+    pub fn advance_field(&mut self, ground: &impl Ground, goal: Cell, cells: usize) {
+        self.begin_field(ground, goal, Sorting::Rough);
+        let left = std::cell::Cell::new(cells);
+        let mut spread = Spread { ground, flow: Flow::Inward, bound: NoBound };
+        self.inward.spread(&mut spread, Cost::UNLIMITED, |_| {
+            left.replace(left.get().saturating_sub(1)) == 0
+        });
+        self.head_start = Some(goal);
+    }
+
+    pub fn has_advanced_to(&self, cell: Cell) -> bool {
+        self.head_start.is_some() && self.inward.map.claimed(cell).is_some()
+    }
+
+    fn begin_field(&mut self, ground: &impl Ground, goal: Cell, sorting: Sorting) {
+        if self.head_start.take() != Some(goal) {
+            self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
+        }
+        if sorting == Sorting::Rough {
+            self.inward.roughen(ground.least_price());
+        }
     }
 
     pub fn forget_sights(&mut self, cell_count: usize) {

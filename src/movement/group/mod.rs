@@ -82,6 +82,9 @@ struct Gathering {
     members: u32,
     /// How many tiles they all cover.
     size: u32,
+    /// How many more ticks its field takes, if that is more than one.
+    #[reflect(default)]
+    wait: u32,
     /// It is laid out by the first to be planned.
     #[entities]
     ground: Option<ground::Ground>,
@@ -114,7 +117,7 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
         return;
     };
     let group = Sequence::next(world);
-    let mut gathering = Gathering { id: group, goal, members: 0, size: 0, ground: None };
+    let mut gathering = Gathering { id: group, goal, members: 0, size: 0, wait: 0, ground: None };
     let is_plain =
         |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
     for order in orders.iter_mut().filter(is_plain) {

@@ -6,10 +6,11 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 
 use super::{Gatherings, ground::Ground};
 use crate::{
-    board::{MovementClass, Revision, Side},
+    board::{MovementClass, Place, Revision, Side},
     movement::{Order, move_to::Routing, plan::PendingItem, sequence::Sequence},
     pathfinder::{Field, Outlook, Route, RouteError, RouteStep, Survey},
-    search::{Cost, Searcher, Sorting},
+    rules::on_ground,
+    search::{Cell, Cost, Searcher, Sorting},
     unit::{Climbing, Footing, Footprint, UnitOf},
 };
 
@@ -37,6 +38,18 @@ pub struct Muster<'w, 's> {
     kinds: Query<'w, 's, Kind<'static>>,
     footings: Query<'w, 's, Footing>,
     fields: Local<'s, Vec<SharedField>>,
+    /// A field under way, with its group, its model and its rules. Losing it costs only time.
+    begun: Local<'s, Option<((Sequence, Entity, Revision), Searcher)>>,
+}
+
+const TILES_IN_A_TICK: usize = 90_000;
+
+/// A guess from the map alone, so that it is the same on every machine.
+fn ticks_for_field(outlook: &Outlook, goal: Cell, starts: impl Iterator<Item = Place>) -> u32 {
+    let (floor, goal) = outlook.find(goal);
+    let distance = |start: Place| Some(floor.topology.distance(floor.grid.cell(start.tile)?, goal));
+    let width = 2 * starts.filter_map(distance).max().unwrap_or_default() as usize;
+    width.pow(2).min(floor.topology.cell_count()).div_ceil(TILES_IN_A_TICK) as u32
 }
 
 /// The group of an order that has had no route yet.
@@ -46,10 +59,10 @@ fn setting_out(order: &Order) -> Option<Sequence> {
 }
 
 impl Muster<'_, '_> {
-    /// How many units a group has, until the first is planned.
+    /// How many units a group has, until its field is ready.
     pub(in crate::movement) fn unopened(&self, group: Sequence) -> Option<u64> {
         let gathering = self.gatherings.get(group)?;
-        gathering.ground.is_none().then_some(gathering.members.into())
+        (gathering.ground.is_none() || gathering.wait > 0).then_some(gathering.members.into())
     }
 
     pub fn forget_stale_fields(&mut self, survey: &Survey, pending: &[PendingItem]) {
@@ -65,7 +78,14 @@ impl Muster<'_, '_> {
         Some(&shared.field)
     }
 
-    /// Makes what a unit's route will need, if no other has.
+    /// Whether an order's group has a field under way.
+    pub fn is_waiting(&self, order: &Order) -> bool {
+        setting_out(order)
+            .and_then(|group| self.gatherings.get(group))
+            .is_some_and(|it| it.wait > 0)
+    }
+
+    /// Makes what a unit's route will need, if no other has, or as much of it as one tick can.
     pub fn prepare(
         &mut self,
         it: &PendingItem,
@@ -80,36 +100,66 @@ impl Muster<'_, '_> {
         let Some(gathering) = self.gatherings.get_mut(group) else {
             return;
         };
-        let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
-        if gathering.ground.is_none() {
-            let lay_out = |outlook: &mut Outlook, searcher: &mut Searcher| {
-                Ground::around(goal, gathering.size, outlook, searcher)
-            };
-            gathering.ground = Some(survey.run(searcher, search, lay_out).unwrap_or_default());
-        }
-        // A game's own rule can tell any two units apart.
-        if !survey.custom.is_empty() {
-            return;
-        }
         let kind = self.kinds.get(it.entity).ok();
+        let is_alike = |it: &&PendingItem| {
+            setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind
+        };
         let starts = pending
             .iter()
-            .filter(|it| {
-                setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind
-            })
+            .filter(is_alike)
             .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
-        let field = survey.run(searcher, search.ignoring_units(), |outlook, searcher| {
-            let starts: HashSet<_> = starts.filter_map(|place| outlook.cell(place)).collect();
-            let starts = RefCell::new(starts);
-            outlook.field(searcher, outlook.goal(goal)?, Sorting::Rough, |outlook, cell| {
-                let (floor, here) = outlook.find(cell);
-                floor.profile.squares[here.index()].is_held()
-                    && starts.borrow_mut().remove(&cell)
-                    && starts.borrow().is_empty()
-            })
-        });
-        let revision = survey.changes.revision();
-        self.fields.push(SharedField { group, model: it.entity, revision, field });
+        // A game's own rule can tell any two units apart.
+        let shares_a_field = survey.custom.is_empty();
+        let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
+        if gathering.ground.is_none() {
+            let ground = survey.run(searcher, search, |outlook, searcher| {
+                let ground = Ground::around(goal, gathering.size, outlook, searcher)?;
+                let ticks = ticks_for_field(outlook, outlook.goal(goal)?, starts.clone());
+                gathering.wait = if shares_a_field && ticks > 1 { ticks } else { 0 };
+                Ok(ground)
+            });
+            gathering.ground = Some(ground.unwrap_or_default());
+        }
+        if !shares_a_field {
+            return;
+        }
+
+        let key = (group, it.entity, survey.changes.revision());
+        let mut begun = self.begun.take().filter(|begun| begun.0 == key).map(|begun| begun.1);
+        gathering.wait = gathering.wait.saturating_sub(1);
+        if gathering.wait > 0 {
+            let mut searcher = begun.unwrap_or_default();
+            _ = survey.run(&mut searcher, search.ignoring_units(), |outlook, searcher| {
+                let goal = outlook.goal(goal)?;
+                on_ground!(&outlook.scene, |ground| searcher.advance_field(
+                    ground,
+                    goal,
+                    TILES_IN_A_TICK
+                ));
+                Ok(())
+            });
+            *self.begun = Some((key, searcher));
+            return;
+        }
+        let field = survey.run(
+            begun.as_mut().unwrap_or(searcher),
+            search.ignoring_units(),
+            |outlook, searcher| {
+                let starts = starts.filter_map(|place| outlook.cell(place));
+                let unreached: HashSet<_> =
+                    starts.filter(|&cell| !searcher.has_advanced_to(cell)).collect();
+                let unreached = RefCell::new(unreached);
+                outlook.field(searcher, outlook.goal(goal)?, Sorting::Rough, |outlook, cell| {
+                    let ((floor, here), mut unreached) =
+                        (outlook.find(cell), unreached.borrow_mut());
+                    if floor.profile.squares[here.index()].is_held() {
+                        unreached.remove(&cell);
+                    }
+                    unreached.is_empty()
+                })
+            },
+        );
+        self.fields.push(SharedField { group, model: it.entity, revision: key.2, field });
     }
 
     /// A unit's route to the edge of its group's ground. It has no steps if the unit is there.

@@ -147,3 +147,26 @@ fn a_group_with_points_gets_through_a_ford_over_several_turns() {
     }
     all_settle_on_the_nearest_tiles((game, units));
 }
+
+#[test]
+fn a_large_field_is_spread_over_ticks_and_holds_up_no_other_order() {
+    let mut game = Game::open(450, 450);
+    let [a, b, alone] = [0, 1, 2].map(|y| game.unit_at(TilePos::new(0, y)));
+    game.trigger(MoveGroup::new([a, b], TilePos::new(449, 449)));
+    game.trigger(MoveTo::new(alone, TilePos::new(0, 9)));
+    game.update();
+    assert_eq!([a, b, alone].map(|unit| game.get::<Route>(unit).is_some()), [false, false, true]);
+
+    let text = SaveFormat::default().save(game.world_mut(), &[]).unwrap();
+    let mut loaded = Game::open(1, 1);
+    SaveFormat::default().load(loaded.world_mut(), &[], &text).unwrap();
+    let [mut routes, mut loaded] = [game, loaded].map(|mut game| {
+        game.ticks(2);
+        let mut routes = game.world_mut().query::<&Route>();
+        routes.iter(game.world()).map(|route| route.tiles().collect()).collect::<Vec<Vec<_>>>()
+    });
+    routes.sort();
+    loaded.sort();
+    assert_eq!((routes.len(), &routes), (3, &loaded));
+    assert_eq!(routes.iter().map(Vec::len).max(), Some(2 * 449 - 2));
+}
