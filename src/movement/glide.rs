@@ -1,5 +1,7 @@
 //! Puts each unit's `Transform` where the unit is.
 
+use std::time::Duration;
+
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
     prelude::*,
@@ -7,7 +9,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::Step;
+use super::{Step, WalkingClock};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
@@ -27,6 +29,7 @@ pub struct GlidePlugin;
 impl Plugin for GlidePlugin {
     fn build(&self, app: &mut App) {
         app.register_required_components::<OnTile, LastTick>()
+            .init_resource::<LastTickTime>()
             .add_systems(FixedLast, after_tick)
             .add_systems(
                 PostUpdate,
@@ -121,28 +124,31 @@ impl LastTick {
     }
 }
 
+/// The walking clock at the end of the latest fixed tick. While it still reads so, no unit has stepped.
+#[derive(Resource, Default)]
+struct LastTickTime(Duration);
+
 /// This and [`glide`] run on the main thread, whose cache the walk has just left the units in.
-///
-/// Each looks a [`Step`] up by itself. As part of the query, it would have the units read in no order.
 fn after_tick(
-    mut units: Query<(Entity, &OnTile, &mut LastTick)>,
-    steps: Query<&Step>,
-    _: NonSendMarker,
+    mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>,
+    (clock, mut time, _): (Res<WalkingClock>, ResMut<LastTickTime>, NonSendMarker),
 ) {
-    for (unit, on, mut tick) in &mut units {
-        let (now, last) = (Pose::new(on, steps.get(unit).ok()), tick.after);
+    time.0 = clock.0;
+    for (on, step, mut tick) in &mut units {
+        let (now, last) = (Pose::new(on, step), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
         let was_put = ![last.from, last.to].contains(&now.from);
         *tick = LastTick { before: if was_put { Pose::new(on, None) } else { last }, after: now };
     }
 }
 
+/// It has no [`Step`], which is stored apart and would have the units read in no order.
 #[derive(QueryData)]
 #[query_data(mutable)]
 struct Glider {
     transform: &'static mut Transform,
     board: &'static UnitOf,
-    on: &'static OnTile,
+    on: Ref<'static, OnTile>,
     entity: Entity,
     tick: &'static LastTick,
     offset: Option<&'static TileOffset>,
@@ -154,7 +160,7 @@ fn glide(
     (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
-    steps: Query<&Step>,
+    (steps, clock, last_tick): (Query<&Step>, Res<WalkingClock>, Res<LastTickTime>),
     geometry: BoardGeometry,
     mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
 ) {
@@ -176,7 +182,13 @@ fn glide(
         let Some((layout, foot, map, depth)) = maps.get(&unit.board.0) else {
             continue;
         };
-        let pose = Pose::new(unit.on, steps.get(unit.entity).ok());
+        let is_as_it_was =
+            clock.0 == last_tick.0 && !unit.on.is_changed() && unit.tick.after.from == unit.on.0;
+        let pose = if is_as_it_was {
+            unit.tick.after
+        } else {
+            Pose::new(&unit.on, steps.get(unit.entity).ok())
+        };
         let to_middle = unit.footprint.map_or(Vec2::ZERO, |it| layout.span(it.far_corner()) / 2.0);
         let point = unit.tick.point(pose, overstep, |tile| foot(tile) + layout.rise(tile));
         let z = depth.map(|depth| depth.z_at(unit.tick.point(pose, overstep, foot) + to_middle));

@@ -171,8 +171,24 @@ impl Walk<'_> {
                     if charted.enters_fog {
                         remove::<Provisional>(world, unit);
                     }
+                    let rules = charted.leg.checked;
                     begin_leg(world, unit, charted.leg);
                     self.agenda.wake(unit);
+                    // Unless an observer has changed the rules, there is nothing to decide yet.
+                    let is_as_charted = |world: &mut World| {
+                        world.flush();
+                        world.get_resource().map(Changes::revision) == rules
+                    };
+                    if is_as_charted(world) {
+                        begin_step(world, unit);
+                        if is_as_charted(world)
+                            && let Some(mut step) = world.get_mut::<Step>(unit)
+                            && !step.ends_within(time)
+                        {
+                            step.spend(time);
+                            return;
+                        }
+                    }
                 }
                 Action::BeginStep => begin_step(world, unit),
                 Action::KeepStepping => {

@@ -133,15 +133,13 @@ struct Occupancy<'w, 's> {
 impl Occupancy<'_, '_> {
     fn refresh(&mut self, unit: Entity) {
         self.changes.set_changed();
-        let old = self.held.0.remove(&unit).unwrap_or_default();
+        let old = self.held.0.get(&unit).cloned().unwrap_or_default();
         self.edit(&old, |grid, cell| grid.release(cell, unit));
         let new = self.hold(unit);
         // Only now, so that a cell which the unit keeps is not freed in between.
-        self.edit(&old, Grid::mark);
-        self.edit(&new, Grid::mark);
-        if !new.is_empty() {
-            self.held.0.insert(unit, new);
-        }
+        let left = old.into_iter().filter(|cell| !new.contains(cell));
+        self.edit(&left.chain(new.iter().copied()).collect(), Grid::mark);
+        _ = if new.is_empty() { self.held.0.remove(&unit) } else { self.held.0.insert(unit, new) };
     }
 
     fn edit(&mut self, cells: &Cells, change: impl Fn(&mut Grid, Cell)) {

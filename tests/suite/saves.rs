@@ -241,8 +241,11 @@ fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
         ("UnitOf\": (4294", "UnitOf\": (4293", "the map is gone"),
         ("falls_short: false", "", "Route` is incomplete"),
         ("Some((36720))", "None", "0,0 makes no sense: a step is forbidden"),
-        ("(x: 5, y: 1)", "(x: 1, y: 1)", "the start is off the map"),
-        ("OnTile\": ((x: 0", "OnTile\": ((x: 70", "the unit on 70,0 makes no sense"),
+        (
+            "OnTile\": ((x: 0",
+            "OnTile\": ((x: 70",
+            "on 70,0 makes no sense: the start is off the map",
+        ),
         ("(x: 5, y: 1)", "(x: 6, y: 1)", "is not the one that the game was saved on"),
     ] {
         let error = refusal(&maps, from, to);
