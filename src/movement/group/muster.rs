@@ -115,12 +115,13 @@ impl Muster<'_, '_> {
             let ground = survey.run(searcher, search, |outlook, searcher| {
                 let ground = Ground::around(goal, gathering.size, outlook, searcher)?;
                 let ticks = ticks_for_field(outlook, outlook.goal(goal)?, starts.clone());
-                gathering.wait = if shares_a_field && ticks > 1 { ticks } else { 0 };
+                gathering.wait = if ticks > 1 { ticks } else { 0 };
                 Ok(ground)
             });
             gathering.ground = Some(ground.unwrap_or_default());
         }
         if !shares_a_field {
+            gathering.wait = 0;
             return;
         }
 

@@ -70,7 +70,16 @@ fn note<E: EntityEvent>(app: &mut App, line: fn(&E, &Chronicle) -> String) {
 
 /// Odd seeds have diagonals.
 pub fn muster(seed: u64, extra: fn(&mut App), order: impl Fn(&mut Vec<u32>)) -> Game {
-    let mut game = Game::new(MAP);
+    muster_with(TacticalMovementPlugins::default(), seed, extra, order)
+}
+
+pub fn muster_with(
+    plugins: impl PluginGroup,
+    seed: u64,
+    extra: fn(&mut App),
+    order: impl Fn(&mut Vec<u32>),
+) -> Game {
+    let mut game = Game::with(plugins, MAP);
     game.add_plugins(plugin).insert_resource(Script { seed, tick: 0, open_orders: 0 });
     extra(&mut game);
     if seed % 2 == 1 {

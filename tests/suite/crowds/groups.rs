@@ -170,3 +170,27 @@ fn a_large_field_is_spread_over_ticks_and_holds_up_no_other_order() {
     assert_eq!((routes.len(), &routes), (3, &loaded));
     assert_eq!(routes.iter().map(Vec::len).max(), Some(2 * 449 - 2));
 }
+
+#[test]
+fn a_group_sets_off_even_if_a_rule_comes_while_its_field_is_spreading() {
+    #[derive(Component, Clone)]
+    #[component(immutable)]
+    struct Anything;
+    impl StepRule for Anything {
+        type Tile = Side;
+        type Unit = Side;
+        fn toll(&self, step: ProposedStep<Self>) -> Option<Toll> {
+            Some(step.usual)
+        }
+    }
+
+    let mut game = Game::open(450, 450);
+    game.add_plugins(StepRulePlugin::<Anything>::default());
+    let unit = game.unit_at(TilePos::new(0, 0));
+    game.trigger(MoveGroup::new([unit], TilePos::new(449, 0)));
+    game.update();
+    assert!(game.get::<Route>(unit).is_none());
+    game.configure(Anything);
+    game.update();
+    assert!(game.get::<Route>(unit).is_some());
+}

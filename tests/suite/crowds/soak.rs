@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::schedule::MultiThreadedExecutor, time::TimeUpdateStrategy};
+use bevy::{
+    app::PluginGroupBuilder, ecs::schedule::MultiThreadedExecutor, time::TimeUpdateStrategy,
+};
 
 use super::{
-    battle::{fight, muster},
+    battle::{fight, muster, muster_with},
     referee::Referee,
 };
 use crate::game::*;
@@ -21,7 +23,7 @@ fn no_unit_overlaps_or_steps_illegally_and_every_order_ends_once() {
 }
 
 #[test]
-fn the_log_is_the_same_at_any_frame_rate_on_any_threads_and_for_any_entities() {
+fn the_log_is_the_same_at_any_frame_rate_on_any_threads_for_any_entities_and_on_a_server() {
     fn at<const FPS: u32>(app: &mut App) {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / FPS));
     }
@@ -32,6 +34,9 @@ fn the_log_is_the_same_at_any_frame_rate_on_any_threads_and_for_any_entities() {
         let expected = fight(&mut muster(seed, |_| {}, |_| {}));
         assert!(expected.len() > 1000);
         assert_eq!(fight(&mut muster(seed, |_| {}, |order| order.reverse())), expected);
+        let server =
+            PluginGroupBuilder::start::<TacticalMovementPlugins>().add(MovementPlugin::default());
+        assert_eq!(fight(&mut muster_with(server, seed, |_| {}, |_| {})), expected);
         for setting in [at::<30>, at::<240>, threads] {
             assert_eq!(fight(&mut muster(seed, setting, |_| {})), expected);
         }
