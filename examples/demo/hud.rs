@@ -115,12 +115,16 @@ fn scale_to_window(window: Single<&Window, Changed<Window>>, mut scale: ResMut<U
 fn show_status(
     (turn, news, time): (Res<State<Turn>>, Res<News>, Res<Time>),
     unit: Option<Single<(&Name, &Side, &MovementPoints, Option<&RoutePreview>), With<Selected>>>,
+    selected: Query<(), With<Selected>>,
     status: Single<(&mut Text, &mut TextColor), With<Status>>,
 ) {
     let news = news.0.as_ref().filter(|(_, since)| time.elapsed_secs() - since < 2.5);
     let (line, color) = match (news, unit.map(Single::into_inner)) {
         (Some((news, _)), _) => (news.clone(), ALERT),
         _ if *turn == Turn::Enemy => ("The enemy is moving".into(), ALERT),
+        (_, None) if !selected.is_empty() => {
+            (format!("{} units: click where they should gather", selected.count()), INK)
+        }
         (_, None) => ("Your turn: choose a unit".into(), INK),
         (_, Some((name, &side, points, _))) if side != BLUE => {
             (format!("Enemy {name}: {} points a turn", points.full()), INK)

@@ -106,7 +106,8 @@ pub struct MoveEnded {
 pub enum MoveOutcome {
     /// The unit stands on its goal.
     Arrived,
-    /// The unit stands as near to its goal as it can get: see [`MoveTo::or_nearest`].
+    /// The unit stands as near to its goal as it can get: see [`MoveTo::or_nearest`] and
+    /// [`MoveGroup`].
     StoppedShort,
     /// The game triggered [`CancelMove`], or removed the [`Order`].
     Cancelled,

@@ -46,7 +46,7 @@ pub struct CancelMove {
     pub entity: Entity,
 }
 
-/// On a unit, from its [`MoveTo`] until the order ends.
+/// On a unit, from its [`MoveTo`] until the order ends, and while it makes way for another.
 ///
 /// `(With<Order>, Without<AwaitingTurn>)` finds the units that are still moving this turn.
 #[derive(Component, Debug, Reflect)]
