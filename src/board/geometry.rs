@@ -8,7 +8,10 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{BoardError, Grid, Lift, Mirror, Place};
-use crate::search::{Shape, Stagger};
+use crate::search::{Shape, Shear, Stagger};
+
+/// No map has such a tile, and `center_in_world` overflows not far past it.
+const MAX_COORDINATE: u32 = 1 << 24;
 
 /// Looks up where boards draw their tiles.
 ///
@@ -81,7 +84,7 @@ pub struct Layout<'a> {
     grid: Option<&'a Grid>,
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
     /// Moves a board's cells within its own space, where its `Transform` is the game's to set.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub(crate) fn shifted_by(shift: Vec2) -> impl Component {
@@ -90,37 +93,33 @@ impl Layout<'_> {
 
     /// A tile's centre, raised by the board's [`Lift`].
     pub fn center(&self, tile: TilePos) -> Vec2 {
-        self.foot(tile) + self.rise(tile)
+        self.foot(tile) + Vec2::Y * self.lift * f32::from(self.height(tile))
     }
 
     /// Where a tile's centre would be at level 0. The lower this is, the nearer the viewer.
     pub fn foot(&self, tile: TilePos) -> Vec2 {
-        // `center_in_world` overflows on coordinates that no map has.
-        let tile = TilePos::from(UVec2::from(tile).min(UVec2::splat(1 << 24)));
+        let tile = TilePos::from(UVec2::from(tile).min(UVec2::splat(MAX_COORDINATE)));
         tile.center_in_world(&self.size, &self.cell, &self.tile, &self.kind, &self.anchor)
             + self.shift
     }
 
-    #[inline]
-    pub(crate) fn rise(&self, tile: TilePos) -> Vec2 {
-        Vec2::Y * self.lift * f32::from(self.height(tile))
-    }
-
-    /// [`Self::foot`], many times as fast for many tiles.
-    pub(crate) fn feet(&self) -> impl Fn(TilePos) -> Vec2 + use<> {
-        let (origin, shear) = (self.foot(TilePos::default()), shape(self.kind).shear());
-        // Far from its origin, an anchored map has lost digits.
-        let plain = Self { anchor: TilemapAnchor::None, ..*self };
-        let [x, y] = IVec2::AXES.map(|axis| plain.span(axis * 32) / 32.0);
-        move |tile| {
-            let tile = UVec2::from(tile).min(UVec2::splat(1 << 24)).as_ivec2();
-            origin + Mat2::from_cols(x, y) * shear.point(tile).as_vec2()
+    pub(crate) fn lattice(&self) -> Lattice<'a> {
+        let [x, y] = IVec2::AXES.map(|axis| self.span(axis * 32) / 32.0);
+        let [x, y, z, origin] = [x, y, Vec2::Y * self.lift, self.foot(TilePos::default())]
+            .map(|column| column.extend(0.0).into());
+        Lattice {
+            shear: shape(self.kind).shear(),
+            relief: self.relief(),
+            to_map: Affine3A::from_cols(x, y, z, origin),
         }
     }
 
+    fn relief(&self) -> Option<&'a Grid> {
+        self.grid.filter(|_| self.lift != 0.0)
+    }
+
     fn height(&self, tile: TilePos) -> i8 {
-        let grid = self.grid.filter(|_| self.lift != 0.0);
-        grid.and_then(|grid| Some(grid.spot(grid.cell(tile)?).height)).unwrap_or_default()
+        self.relief().map_or(0, |grid| height(grid, tile))
     }
 
     /// The corners of any tile's outline, relative to its centre, counter-clockwise.
@@ -142,7 +141,7 @@ impl Layout<'_> {
     pub fn tile_at(&self, point: Vec2) -> Option<TilePos> {
         /// How finely the face of a cliff is followed from one level to the next.
         const SLICES: i32 = 8;
-        let heights = self.grid.filter(|_| self.lift != 0.0).map(|grid| &grid.palette.heights);
+        let heights = self.relief().map(|grid| &grid.palette.heights);
         let lowest = heights.and_then(|heights| heights.least()).unwrap_or_default().min(0);
         let highest = heights.and_then(|heights| heights.greatest()).unwrap_or_default().max(0);
         (i32::from(lowest) * SLICES..=i32::from(highest) * SLICES).rev().find_map(|slice| {
@@ -187,7 +186,9 @@ impl Layout<'_> {
         // Any tile will do that is far enough from the edge for the other to have coordinates.
         let (shear, from) = (shape(self.kind).shear(), IVec2::splat(64));
         let to = shear.tile(shear.point(from) + offset);
-        self.foot(to.as_uvec2().into()) - self.foot(from.as_uvec2().into())
+        // Far from its origin, an anchored map has lost digits.
+        let plain = Self { anchor: TilemapAnchor::None, shift: Vec2::ZERO, ..*self };
+        plain.foot(to.as_uvec2().into()) - plain.foot(from.as_uvec2().into())
     }
 
     /// Which way an offset on the lattice goes in the world.
@@ -195,6 +196,27 @@ impl Layout<'_> {
         Dir2::new(self.transform.affine().transform_vector3(self.span(offset).extend(0.0)).xy())
             .ok()
     }
+}
+
+/// A layout as a space in which neighbours and levels are one apart. For many tiles, it is far quicker.
+pub struct Lattice<'a> {
+    shear: Shear,
+    relief: Option<&'a Grid>,
+    pub to_map: Affine3A,
+}
+
+impl Lattice<'_> {
+    /// Its z is the tile's level.
+    #[inline(always)]
+    pub fn point(&self, tile: TilePos) -> Vec3A {
+        let point =
+            self.shear.point(UVec2::from(tile).min(UVec2::splat(MAX_COORDINATE)).as_ivec2());
+        point.extend(self.relief.map_or(0, |grid| height(grid, tile)).into()).as_vec3a()
+    }
+}
+
+fn height(grid: &Grid, tile: TilePos) -> i8 {
+    grid.cell(tile).map_or(0, |cell| grid.spot(cell).height)
 }
 
 /// Inverts a transform by its x and y axes alone, since 2D games often scale z by zero.

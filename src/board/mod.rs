@@ -38,7 +38,7 @@ pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 
 pub(crate) use changes::{Changes, Revision};
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
-pub(crate) use geometry::plane_inverse;
+pub(crate) use geometry::{Lattice, plane_inverse};
 #[cfg(feature = "serialize")]
 pub(crate) use mirror::scan_now;
 pub(crate) use mirror::{

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
+use smallvec::SmallVec;
 
 use super::{
     Blocker, ManualPace, MoveOutcome, Order, Speed, Step,
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     board::{BoardGeometry, Hold, Place},
     pathfinder::{Knowledge, Outlook, Route, RouteError, Search, Survey},
-    rules::{Manner, Obstacle, Others},
+    rules::{Manner, Move, Obstacle, Others},
     search::{Budget, Cell, Toll},
     unit::MovementPoints,
 };
@@ -70,7 +71,7 @@ impl Charter<'_, '_> {
     }
 
     pub(super) fn step(&self, unit: Entity) -> Option<&Step> {
-        self.steps.get(unit).ok()
+        self.steps.get(unit).ok().filter(|step| step.is_under_way())
     }
 
     /// The route's steps up to the next tile where the unit can stop, or all of them in a swap.
@@ -100,21 +101,29 @@ impl Charter<'_, '_> {
         {
             return Err(Snag::BeingPassed(passer));
         }
-        let cells = believed_leg(&belief, route, partner.is_empty())?;
-        let enters_fog = cells.iter().any(|&cell| {
+        let moves = believed_leg(&belief, route, partner.is_empty())?;
+        let (&(last, _), passed) = moves.split_last().ok_or(Snag::Failed(MoveOutcome::Arrived))?;
+        let has_fog = belief.floors.iter().any(|floor| floor.fog.is_some());
+        let is_fogged = |cell| {
             let (floor, mut under) = belief.covered(cell);
             under.any(|cell| floor.is_fogged(cell))
-        });
+        };
+        let enters_fog =
+            has_fog && (is_fogged(belief.origin) || moves.iter().any(|&(to, _)| is_fogged(to)));
         search.knowledge = Knowledge::Everything;
-        let has_fog = belief.floors.iter().any(|floor| floor.fog.is_some());
-        let truth = if has_fog { self.survey.outlook(search)? } else { belief };
+        let truth = if has_fog { &self.survey.outlook(search)? } else { &belief };
 
         let (speed, manual, points) = self.units.get(unit).map_err(|_| RouteError::NotAUnit)?;
         let budget = truth.budget.unwrap_or(Budget::ENDLESS);
-        let (mut steps, mut tolls) = (Vec::new(), Vec::<Toll>::new());
-        for &[from, to] in cells.array_windows() {
+        let (mut steps, mut tolls) = (SmallVec::<[_; 1]>::new(), SmallVec::<[Toll; 1]>::new());
+        let (mut at, mut is_clear) = (truth.origin, true);
+        for &(to, ref believed) in &moves {
+            let from = std::mem::replace(&mut at, to);
             let [from_place, place] = [from, to].map(|cell| truth.place(cell));
-            let step = truth.step(from, to).map_err(|_| Snag::Surprised(place))?;
+            let step = match has_fog {
+                true => &truth.step(from, to).map_err(|_| Snag::Surprised(place))?,
+                false => believed,
+            };
             let duration = match order.timing {
                 Timing::Instant => Some(Duration::ZERO),
                 Timing::Walked => speed.copied().unwrap_or_default().duration(step.toll.cost),
@@ -123,11 +132,12 @@ impl Charter<'_, '_> {
             let point = |place: Place| shear.point(UVec2::from(place.tile).as_ivec2());
             let duration = duration.ok_or(Snag::Failed(MoveOutcome::InvalidSpeed))?;
             let may_follow =
-                cells.len() == 2 && order.timing == Timing::Walked && !order.routing.is_forced();
+                passed.is_empty() && order.timing == Timing::Walked && !order.routing.is_forced();
             let mut ahead = Duration::ZERO;
             for leader in truth.holding(to, Hold::Leaves) {
+                is_clear = false;
                 let its = self.step(leader).filter(|_| may_follow);
-                let its = its.filter(|its| can_follow(&truth, step.offset, duration, its));
+                let its = its.filter(|its| can_follow(truth, step.offset, duration, its));
                 ahead = ahead.max(
                     its.ok_or(Snag::Closed(Blocker::Unit(leader)))?.left().saturating_add(spare),
                 );
@@ -157,11 +167,11 @@ impl Charter<'_, '_> {
             })?;
         }
         // The unit is stopped before it sets off, unless it has a free tile to be ambushed on.
-        let (last, passed) = cells[1..].split_last().ok_or(Snag::Failed(MoveOutcome::Arrived))?;
-        let on_the_way =
-            passed.iter().flat_map(|&cell| [truth.lurking_on(cell), truth.lurking_beside(cell)]);
+        let on_the_way = passed
+            .iter()
+            .flat_map(|&(cell, _)| [truth.lurking_on(cell), truth.lurking_beside(cell)]);
         if let Some(lurkers) =
-            on_the_way.chain([truth.lurking_on(*last)]).find(|lurkers| !lurkers.is_empty())
+            on_the_way.chain([truth.lurking_on(last)]).find(|lurkers| !lurkers.is_empty())
         {
             // Making way never costs a unit its turn.
             return Err(if order.routing.is_return() {
@@ -173,15 +183,15 @@ impl Charter<'_, '_> {
 
         let points = points.copied().filter(|_| truth.budget.is_some());
         let leg = Leg {
-            steps: steps.into(),
+            steps,
             at: route.start(),
             bounds: Bounds {
-                places: [route.start(), truth.place(*last)],
+                places: [route.start(), truth.place(last)],
                 points: [points, points.map(|points| points.with_purse(purse))],
             },
             partner: None,
             sealed: false,
-            is_clear: truth.holding(*last, Hold::Leaves).next().is_none(),
+            is_clear,
             clock: if manual && order.timing == Timing::Walked {
                 Clock::Manual
             } else {
@@ -226,7 +236,8 @@ impl Charter<'_, '_> {
         let Ok(mut outlook) = self.survey.outlook(Search::unit(unit).with_points(None)) else {
             return Ok(Vec::new());
         };
-        let lurkers = outlook.lurking_beside(outlook.origin);
+        let has_ambushers = !self.survey.ambushers.is_empty();
+        let lurkers = if has_ambushers { outlook.lurking_beside(outlook.origin) } else { vec![] };
         outlook.crowd.others = Others::All;
         outlook.holding(outlook.origin, Hold::Leaves).next().map_or(Ok(lurkers), Err)
     }
@@ -247,26 +258,26 @@ fn can_follow(outlook: &Outlook, heading: Option<IVec2>, own: Duration, leader: 
         && turns_back() != Some(true)
 }
 
-/// The origin and the cells of the next leg, as the unit believes them to be.
+/// The steps of the next leg with the cells that they enter, as the unit believes them to be.
 fn believed_leg(
     belief: &Outlook,
     route: &Route,
     ends_at_first_stop: bool,
-) -> Result<Vec<Cell>, Snag> {
-    let mut cells = vec![belief.origin];
+) -> Result<SmallVec<[(Cell, Move); 1]>, Snag> {
+    let (mut moves, mut from) = (SmallVec::new(), belief.origin);
     for (index, step) in route.steps().iter().enumerate() {
         let closed = |obstacle: Obstacle| Snag::Closed(obstacle.at(step.to));
         let to = belief.cell(step.to).ok_or(closed(Obstacle::Terrain))?;
-        belief.step(cells[index], to).map_err(closed)?;
-        if let Some(other) = belief.crossing(cells[index], to) {
+        moves.push((to, belief.step(from, to).map_err(closed)?));
+        if let Some(other) = belief.crossing(from, to) {
             return Err(closed(Obstacle::Unit(other)));
         }
-        cells.push(to);
+        from = to;
         match belief.check_stop(to) {
             Ok(()) if ends_at_first_stop => break,
             Err(obstacle) if index + 1 == route.steps().len() => return Err(closed(obstacle)),
             _ => {}
         }
     }
-    Ok(cells)
+    Ok(moves)
 }

@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::{
-    AwaitingTurn, Blocker, Commitment, MoveOutcome, Order, Paused, Step,
+    Blocker, Commitment, Motion, MoveOutcome, Order, Step,
     chart::{Charted, Charter, Snag},
     leg::Leg,
     move_to::Routing,
@@ -53,20 +53,13 @@ pub struct Walker {
     pub entity: Entity,
     pub order: &'static mut Order,
     pub route: Option<&'static mut Route>,
-    paused: Has<Paused>,
-    pub awaits_turn: Has<AwaitingTurn>,
+    pub motion: Motion,
     one_turn: Has<OneTurnOrders>,
-}
-
-impl WalkerReadOnlyItem<'_, '_> {
-    pub fn is_underway(&self) -> bool {
-        !self.paused && !self.awaits_turn
-    }
 }
 
 #[derive(SystemParam)]
 pub struct Guide<'w, 's> {
-    pub legs: Query<'w, 's, &'static mut Leg>,
+    legs: Query<'w, 's, &'static mut Leg>,
     pub walkers: Query<'w, 's, Walker>,
     pub charter: Charter<'w, 's>,
     clock: Res<'w, WalkingClock>,
@@ -77,6 +70,10 @@ impl Guide<'_, '_> {
         self.clock.0
     }
 
+    pub fn is_on_a_leg(&self, unit: Entity) -> bool {
+        self.legs.get(unit).is_ok_and(Leg::is_under_way)
+    }
+
     pub(super) fn next_action(
         &mut self,
         unit: Entity,
@@ -84,15 +81,15 @@ impl Guide<'_, '_> {
         liberty: Liberty,
         road: &mut Road,
     ) -> Option<Action> {
-        if self.legs.contains(unit) {
+        if self.is_on_a_leg(unit) {
             return self.on_a_leg(unit, time);
         }
-        let WalkerItem { mut order, route, paused, awaits_turn, one_turn, .. } =
+        let WalkerItem { mut order, route, motion, one_turn, .. } =
             self.walkers.get_mut(unit).ok()?;
         if let Some(outcome) = order.outcome {
             return Some(Action::End(outcome));
         }
-        if awaits_turn || paused && !order.routing.is_forced() {
+        if motion.awaits_turn || motion.paused && !order.routing.is_forced() {
             order.patience = default();
             return None;
         }
@@ -145,7 +142,11 @@ impl Guide<'_, '_> {
     fn on_a_leg(&mut self, unit: Entity, time: Duration) -> Option<Action> {
         let charter = &self.charter;
         let partner_lands = self.legs.get(unit).ok()?.partner.and_then(|partner| {
-            let leg = self.legs.get(partner).ok().filter(|leg| leg.partner == Some(unit))?;
+            let leg = self
+                .legs
+                .get(partner)
+                .ok()
+                .filter(|leg| leg.partner == Some(unit) && leg.is_under_way())?;
             Some(
                 leg.steps.len() == 1
                     && charter.step(partner).is_some_and(|it| it.ends_within(time)),

@@ -36,7 +36,9 @@ pub fn notice_displacement(
             (Some(on), Some(of)) => {
                 let expected =
                     world.get::<Leg>(unit).map(|leg| leg.at).or(world.get(unit).map(Route::start));
-                if world.get::<Step>(unit).is_none() && expected == Some(Place::new(of.0, on.0)) {
+                if !world.get(unit).is_some_and(Step::is_under_way)
+                    && expected == Some(Place::new(of.0, on.0))
+                {
                     return;
                 }
                 MoveOutcome::Displaced

@@ -1,7 +1,5 @@
 //! Puts each unit's `Transform` where the unit is.
 
-use std::time::Duration;
-
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
     prelude::*,
@@ -9,12 +7,12 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Step, WalkingClock};
+use super::Step;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
     MovementSystems,
-    board::{Board, BoardGeometry, plane_inverse},
+    board::{Board, BoardGeometry, Lattice, plane_inverse},
     unit::{Footprint, OnTile, UnitOf},
 };
 
@@ -29,7 +27,6 @@ pub struct GlidePlugin;
 impl Plugin for GlidePlugin {
     fn build(&self, app: &mut App) {
         app.register_required_components::<OnTile, LastTick>()
-            .init_resource::<LastTickTime>()
             .add_systems(FixedLast, after_tick)
             .add_systems(
                 PostUpdate,
@@ -85,6 +82,7 @@ struct Pose {
 }
 
 impl Pose {
+    #[inline]
     fn new(on: &OnTile, step: Option<&Step>) -> Self {
         // Through a portal or round the world, a unit waits out the step and then appears.
         let step = step.filter(|step| step.slides);
@@ -96,9 +94,12 @@ impl Pose {
     }
 
     #[inline(always)]
-    fn point(self, of_tile: impl Fn(TilePos) -> Vec2) -> Vec2 {
-        let from = of_tile(self.from);
-        if self.from == self.to { from } else { from.lerp(of_tile(self.to), self.fraction) }
+    fn point(self, lattice: &Lattice) -> Vec3A {
+        let from = lattice.point(self.from);
+        if self.from == self.to {
+            return from;
+        }
+        from + (lattice.point(self.to) - from) * self.fraction
     }
 }
 
@@ -111,29 +112,23 @@ struct LastTick {
 
 impl LastTick {
     #[inline(always)]
-    fn point(&self, now: Pose, overstep: f32, of_tile: impl Fn(TilePos) -> Vec2) -> Vec2 {
+    fn point(&self, now: Pose, overstep: f32, lattice: &Lattice) -> Vec3A {
+        let before = self.before;
         // Anything else is a jump, or a move made outside the fixed tick, and shows at once.
-        let walked = now == self.after
-            && now != self.before
-            && [self.before.from, self.before.to].contains(&now.from);
-        if walked {
-            self.before.point(&of_tile).lerp(now.point(&of_tile), overstep)
+        let walked = now == self.after && [before.from, before.to].contains(&now.from);
+        if !walked {
+            now.point(lattice)
+        } else if (before.from, before.to) == (now.from, now.to) {
+            let fraction = before.fraction + (now.fraction - before.fraction) * overstep;
+            Pose { fraction, ..now }.point(lattice)
         } else {
-            now.point(&of_tile)
+            before.point(lattice).lerp(now.point(lattice), overstep)
         }
     }
 }
 
-/// The walking clock at the end of the latest fixed tick. While it still reads so, no unit has stepped.
-#[derive(Resource, Default)]
-struct LastTickTime(Duration);
-
 /// This and [`glide`] run on the main thread, whose cache the walk has just left the units in.
-fn after_tick(
-    mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>,
-    (clock, mut time, _): (Res<WalkingClock>, ResMut<LastTickTime>, NonSendMarker),
-) {
-    time.0 = clock.0;
+fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>, _: NonSendMarker) {
     for (on, step, mut tick) in &mut units {
         let (now, last) = (Pose::new(on, step), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
@@ -142,14 +137,13 @@ fn after_tick(
     }
 }
 
-/// It has no [`Step`], which is stored apart and would have the units read in no order.
 #[derive(QueryData)]
 #[query_data(mutable)]
 struct Glider {
     transform: &'static mut Transform,
     board: &'static UnitOf,
-    on: Ref<'static, OnTile>,
-    entity: Entity,
+    on: &'static OnTile,
+    step: Option<&'static Step>,
     tick: &'static LastTick,
     offset: Option<&'static TileOffset>,
     footprint: Option<&'static Footprint>,
@@ -160,7 +154,6 @@ fn glide(
     (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
-    (steps, clock, last_tick): (Query<&Step>, Res<WalkingClock>, Res<LastTickTime>),
     geometry: BoardGeometry,
     mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
 ) {
@@ -168,8 +161,8 @@ fn glide(
     let helper = transforms.p0();
     let global = |entity| helper.compute_global_transform(entity).unwrap_or_default();
     let maps = boards.iter().filter_map(|(board, depth)| {
-        let layout = geometry.layout(board)?;
-        Some((board, (layout, layout.feet(), global(board), depth)))
+        let lattice = geometry.layout(board)?.lattice();
+        Some((board, (global(board).affine() * lattice.to_map, lattice, depth)))
     });
     let maps: EntityHashMap<_> = maps.collect();
     let mut from_world = EntityHashMap::new();
@@ -178,23 +171,23 @@ fn glide(
     }
 
     let overstep = time.overstep_fraction();
+    // Units of one board nearly always come one after another.
+    let mut map = (Entity::PLACEHOLDER, None);
     for unit in &mut transforms.p1() {
-        let Some((layout, foot, map, depth)) = maps.get(&unit.board.0) else {
+        if map.0 != unit.board.0 {
+            map = (unit.board.0, maps.get(&unit.board.0));
+        }
+        let Some((to_world, lattice, depth)) = map.1 else {
             continue;
         };
-        let is_as_it_was =
-            clock.0 == last_tick.0 && !unit.on.is_changed() && unit.tick.after.from == unit.on.0;
-        let pose = if is_as_it_was {
-            unit.tick.after
-        } else {
-            Pose::new(&unit.on, steps.get(unit.entity).ok())
-        };
-        let to_middle = unit.footprint.map_or(Vec2::ZERO, |it| layout.span(it.far_corner()) / 2.0);
-        let point = unit.tick.point(pose, overstep, |tile| foot(tile) + layout.rise(tile));
-        let z = depth.map(|depth| depth.z_at(unit.tick.point(pose, overstep, foot) + to_middle));
-        let mut point = map.transform_point((point + to_middle).extend(0.0));
+        let to_middle = unit.footprint.map_or(Vec2::ZERO, |it| it.far_corner().as_vec2() / 2.0);
+        let pose = Pose::new(unit.on, unit.step);
+        let point = unit.tick.point(pose, overstep, lattice) + Vec3A::from(to_middle.extend(0.0));
+        let z =
+            depth.map(|depth| depth.z_at(lattice.to_map.transform_point3a(point.with_z(0.0)).xy()));
+        let mut point = to_world.transform_point3a(point);
         if let Some(inverse) = unit.parent.and_then(|parent| from_world.get(&parent.0)) {
-            point = inverse.map_or(Vec3::NAN, |inverse| inverse.transform_point3(point));
+            point = inverse.map_or(Vec3A::NAN, |inverse| inverse.transform_point3a(point));
         }
         let point = point.xy() + unit.offset.map_or(Vec2::ZERO, |offset| offset.0);
         if point.is_finite() {

@@ -2,10 +2,14 @@
 //!
 //! It is nearly always one step, and more only through allies. A unit pays for the whole leg and
 //! reserves its end before it sets off, so it never comes to rest on another.
+//!
+//! A leg that is over stays on its unit until the tick ends. Most units have begun the next by then,
+//! and so a long walk changes a unit's archetype only twice.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use smallvec::SmallVec;
 
 use super::{
     Blocker, MoveOutcome, Order, Step, StepStarted, StepTurnedBack, TileEntered,
@@ -23,13 +27,12 @@ use crate::{
 };
 
 #[derive(Component, Clone, Debug, Reflect)]
-#[component(storage = "SparseSet")]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Leg {
     /// The step under way, if any, and those after it.
     #[entities]
-    pub(super) steps: VecDeque<LegStep>,
+    pub(super) steps: SmallVec<[LegStep; 1]>,
     /// The tile that the first of those starts from.
     #[entities]
     pub(super) at: Place,
@@ -49,6 +52,12 @@ pub struct Leg {
     pub(super) forced: bool,
     /// The rules that the steps are known to fit.
     pub(super) checked: Option<Revision>,
+}
+
+impl Leg {
+    pub(super) fn is_under_way(&self) -> bool {
+        !self.steps.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Reflect, MapEntities)]
@@ -105,7 +114,7 @@ pub(super) fn begin_step(world: &mut World, unit: Entity) {
     let (Some(leg), Some(&facing)) = (world.get::<Leg>(unit), world.get::<Facing>(unit)) else {
         return drop_leg(world, unit);
     };
-    let Some(LegStep { to, cost, duration, direction, slides, doors }) = leg.steps.front().cloned()
+    let Some(LegStep { to, cost, duration, direction, slides, doors }) = leg.steps.first().cloned()
     else {
         return drop_leg(world, unit);
     };
@@ -129,7 +138,7 @@ fn open(world: &mut World, unit: Entity, door: Entity) {
 
 pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
-        let step = leg.steps.pop_front()?;
+        let step = leg.is_under_way().then(|| leg.steps.remove(0))?;
         (leg.at, leg.checked) = (step.to, None);
         Some((step, leg.steps.is_empty(), leg.partner))
     });
@@ -141,17 +150,20 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     {
         leg.sealed = true;
     }
-    // While it still has its reservation, so that it is never seen to stand where another follows.
-    put(world, unit, step.to);
-    if is_last {
-        drop_leg(world, unit)
-    } else {
-        remove::<Step>(world, unit)
+    if let Some(mut step) = world.get_mut::<Step>(unit) {
+        step.way = Way::Over;
     }
+    put(world, unit, step.to);
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         order.reach(step.to);
     }
     world.trigger(TileEntered { entity: unit, at: step.to, cost: step.cost });
+}
+
+pub(super) fn come_to_rest(world: &mut World, unit: Entity) {
+    if world.get::<Leg>(unit).is_some_and(|leg| !leg.is_under_way()) {
+        drop_leg(world, unit);
+    }
 }
 
 pub(super) fn drop_leg(world: &mut World, unit: Entity) {
@@ -174,7 +186,8 @@ pub(super) fn turn_back(world: &mut World, unit: Entity, blocker: Blocker) {
     replan(world, unit, Some(blocker));
     retreat(world, unit, bounds);
     if let Some(partner) = partner
-        && let Some(&Leg { bounds, partner: Some(its_partner), sequence, .. }) = world.get(partner)
+        && let Some(&Leg { bounds, partner: Some(its_partner), sequence, .. }) =
+            world.get::<Leg>(partner).filter(|leg| leg.is_under_way())
         && its_partner == unit
     {
         if world.get::<Order>(partner).is_some_and(|order| order.sequence == sequence) {
@@ -191,7 +204,7 @@ fn retreat(
 ) {
     let walking_back = world
         .get_mut::<Step>(unit)
-        .filter(|step| step.from() == kept)
+        .filter(|step| step.is_under_way() && step.from() == kept)
         .map(|mut step| step.turn_back());
     if let Some(mut leg) = world.get_mut::<Leg>(unit) {
         leg.partner = None;

@@ -60,7 +60,11 @@ pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
 #[cfg(feature = "serialize")]
 pub(crate) use {audit::find_unsound_unit, order::report_endings};
 pub(crate) use {
-    group::Gatherings, leg::Leg, order::Endings, sequence::OrdersGiven, walk::WalkingClock,
+    group::Gatherings,
+    leg::Leg,
+    order::{Endings, Motion, MotionMarks},
+    sequence::OrdersGiven,
+    walk::WalkingClock,
 };
 
 use move_to::Commitment;

@@ -1,9 +1,12 @@
 //! An order's life, from the event that gives it to the one that ends it.
 
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, query::QueryData},
+    prelude::*,
+};
 
 use super::{
-    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo,
+    AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Paused,
     edit::{insert, remove},
     group::Gatherings,
     leg::Leg,
@@ -129,6 +132,23 @@ impl Order {
     }
 }
 
+/// Whether a unit is on its way somewhere.
+#[derive(QueryData)]
+pub struct Motion {
+    has_order: Has<Order>,
+    pub(super) paused: Has<Paused>,
+    pub(super) awaits_turn: Has<AwaitingTurn>,
+}
+
+/// The components that [`Motion`] reads.
+pub type MotionMarks = (Order, Paused, AwaitingTurn);
+
+impl MotionItem<'_, '_> {
+    pub fn is_underway(&self) -> bool {
+        self.has_order && !self.paused && !self.awaits_turn
+    }
+}
+
 /// Endings wait here for a tick, so that an observer that answers each one with a new order cannot
 /// recurse for ever.
 #[derive(Resource, Default, Reflect, MapEntities)]
@@ -179,7 +199,7 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
         return;
     };
     order.outcome.get_or_insert(outcome);
-    if world.get::<Leg>(unit).is_some() {
+    if world.get(unit).is_some_and(Leg::is_under_way) {
         remove::<Route>(world, unit);
     } else {
         remove::<Order>(world, unit);

@@ -4,9 +4,11 @@ use bevy::prelude::*;
 
 use crate::board::Place;
 
-/// On a unit, while it is between two tiles. Its `OnTile` is still the tile that it left.
+/// On a unit, from when it sets off until it comes to rest: the step that it is taking.
+///
+/// Its `OnTile` is the tile that it left, until the step is over. A unit that walks straight on has its
+/// `Step` replaced, and one that does not loses it before the tick ends.
 #[derive(Component, Clone, Copy, Debug, Reflect)]
-#[component(storage = "SparseSet")]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Step {
@@ -27,6 +29,8 @@ pub struct Step {
 pub(super) enum Way {
     Onward,
     Back,
+    /// The unit is on its new tile.
+    Over,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
@@ -59,30 +63,37 @@ impl Step {
     }
 
     /// How far it is along the way, from 0 to 1. It falls if the unit has turned back.
+    #[inline]
     pub fn fraction(&self) -> f32 {
         let left = match self.duration {
             Duration::ZERO => 0.0,
             duration => self.left.div_duration_f32(duration),
         };
         match self.way {
-            Way::Onward => 1.0 - left,
+            Way::Onward | Way::Over => 1.0 - left,
             Way::Back => left,
         }
+    }
+
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.way != Way::Over
     }
 
     pub(super) fn left(&self) -> Duration {
         self.left
     }
 
+    #[inline]
     pub(super) fn ends_within(&self, time: Duration) -> bool {
         self.clock == Clock::Timed && self.left <= time
     }
 
     /// Spends time on the step, and returns what it did not need.
+    #[inline]
     pub(super) fn spend(&mut self, time: Duration) -> Duration {
-        let spent = time.min(self.left);
-        self.left -= spent;
-        time - spent
+        let spare = time.saturating_sub(self.left);
+        self.left = self.left.saturating_sub(time);
+        spare
     }
 
     pub(super) fn finish(&mut self) {

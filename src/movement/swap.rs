@@ -57,10 +57,9 @@ pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
         (Some(first), Some(second)) if a != b => [first, second],
         _ => return conclude(world, a, MoveOutcome::SwapFailed),
     };
-    if units
-        .iter()
-        .any(|&unit| world.get::<Leg>(unit).is_some() || world.get::<Paused>(unit).is_some())
-    {
+    if units.iter().any(|&unit| {
+        world.get(unit).is_some_and(Leg::is_under_way) || world.get::<Paused>(unit).is_some()
+    }) {
         return;
     }
     match world.run_system_cached_with(chart, units) {

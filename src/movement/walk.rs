@@ -20,7 +20,7 @@ use super::{
     decide::{Action, Guide},
     edit::{insert, remove},
     group::{choose_tile, settle},
-    leg::{Leg, begin_leg, begin_step, complete_step, turn_back},
+    leg::{Leg, begin_leg, begin_step, come_to_rest, complete_step, turn_back},
     move_to::Routing,
     order::conclude,
     plan::replan,
@@ -48,12 +48,14 @@ pub struct WalkingClock(pub Duration);
 pub struct Tick {
     agenda: Agenda,
     road: Road,
+    /// The units whose legs may be over.
+    landed: Vec<Entity>,
     /// The rules that every leg was last checked against.
     revision: Option<Revision>,
 }
 
 #[derive(QueryData)]
-pub struct Mover {
+pub struct Resting {
     entity: Entity,
     leg: Option<&'static Leg>,
     order: Option<&'static Order>,
@@ -65,36 +67,38 @@ pub struct Mover {
 pub fn pass_time(
     (time, changes, _): (Res<Time>, Res<Changes>, NonSendMarker),
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
-    mut stepping: Query<(Mover, &mut Step)>,
-    resting: Query<Mover, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
+    mut stepping: Query<(Entity, &mut Step, &Leg, Option<&Order>, Option<&UnitOf>)>,
+    resting: Query<Resting, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
     loading: Query<(), With<Loading>>,
     mut commands: Commands,
 ) {
-    let (time, revision, mut walkers) = (time.delta(), changes.revision(), 0);
+    let (time, revision) = (time.delta(), changes.revision());
     clock.0 = clock.0.saturating_add(time);
     let is_watchful = stepping.iter().len() <= MAX_WATCHFUL;
     let is_edited = is_watchful && tick.revision.replace(revision) != Some(revision);
     let any_loading = !loading.is_empty();
     let is_frozen =
         |board: Option<&UnitOf>| any_loading && board.is_some_and(|it| loading.contains(it.0));
-    let agenda = &mut tick.agenda;
+    let Tick { agenda, landed, road, .. } = &mut *tick;
     agenda.clear();
 
     // Most units are in mid-step, and nothing but that step need be read.
-    for (unit, mut step) in &mut stepping {
-        walkers += 1;
-        let Some(leg) = unit.leg.filter(|_| !is_frozen(unit.board)) else { continue };
+    for (unit, mut step, leg, order, board) in &mut stepping {
+        if is_frozen(board) {
+            continue;
+        }
         let may_be_closed =
             (is_edited || is_watchful && step.is_added()) && leg.checked != Some(revision);
         if may_be_closed || step.ends_within(time) {
-            agenda.keep_time(unit.entity, time);
-            agenda.add(Stage::Land, unit.order.map_or(leg.sequence, |it| it.sequence), unit.entity);
+            // It can have been saved by an observer, as it landed.
+            landed.extend((!step.is_under_way()).then_some(unit));
+            agenda.keep_time(unit, time);
+            agenda.add(Stage::Land, order.map_or(leg.sequence, |it| it.sequence), unit);
         } else {
             step.spend(time);
         }
     }
-    for MoverItem { entity, leg, order, board, has_route } in &resting {
-        walkers += 1;
+    for RestingItem { entity, leg, order, board, has_route } in &resting {
         let is_unplanned =
             leg.is_none() && !has_route && order.is_some_and(|it| it.outcome.is_none());
         let sequence = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence));
@@ -112,15 +116,15 @@ pub fn pass_time(
         }
     }
     if !agenda.is_empty() {
-        tick.road.begin_tick(walkers);
+        road.begin_tick(stepping.iter().len() + resting.iter().len());
         commands.run_system_cached(walk_units);
     }
 }
 
 fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>>) {
     world.try_resource_scope(|world, tick: Mut<Tick>| {
-        let Tick { agenda, road, .. } = tick.into_inner();
-        let mut walk = Walk { world, guide, agenda, road };
+        let Tick { agenda, road, landed, .. } = tick.into_inner();
+        let mut walk = Walk { world, guide, agenda, road, landed };
         while let Some((stage, unit)) = walk.agenda.pop() {
             let liberty = match stage {
                 Stage::Land => Liberty::Land,
@@ -129,6 +133,7 @@ fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>
             };
             walk.act(unit, liberty);
         }
+        walk.landed.drain(..).for_each(|unit| come_to_rest(walk.world, unit));
     });
 }
 
@@ -147,6 +152,7 @@ struct Walk<'a> {
     guide: &'a mut SystemState<Guide<'static, 'static>>,
     agenda: &'a mut Agenda,
     road: &'a mut Road,
+    landed: &'a mut Vec<Entity>,
 }
 
 impl Walk<'_> {
@@ -171,26 +177,14 @@ impl Walk<'_> {
                     if charted.enters_fog {
                         remove::<Provisional>(world, unit);
                     }
-                    let rules = charted.leg.checked;
                     begin_leg(world, unit, charted.leg);
                     self.agenda.wake(unit);
-                    // Unless an observer has changed the rules, there is nothing to decide yet.
-                    let is_as_charted = |world: &mut World| {
-                        world.flush();
-                        world.get_resource().map(Changes::revision) == rules
-                    };
-                    if is_as_charted(world) {
-                        begin_step(world, unit);
-                        if is_as_charted(world)
-                            && let Some(mut step) = world.get_mut::<Step>(unit)
-                            && !step.ends_within(time)
-                        {
-                            step.spend(time);
-                            return;
-                        }
+                    if !step_out(world, unit, time) {
+                        return;
                     }
                 }
-                Action::BeginStep => begin_step(world, unit),
+                Action::BeginStep if step_out(world, unit, time) => {}
+                Action::BeginStep => return,
                 Action::KeepStepping => {
                     spend(world, time);
                     return;
@@ -198,6 +192,7 @@ impl Walk<'_> {
                 Action::CompleteStep(way, lurkers) => {
                     time = spend(world, time);
                     complete_step(world, unit, way);
+                    self.landed.push(unit);
                     ambush(world, unit, &lurkers);
                     self.agenda.wake(unit);
                 }
@@ -233,6 +228,14 @@ impl Walk<'_> {
         self.world.flush();
         self.act(unit, Liberty::KeepToRoute);
     }
+}
+
+/// Begins a step, and says whether there is time to complete it.
+fn step_out(world: &mut World, unit: Entity, time: Duration) -> bool {
+    begin_step(world, unit);
+    world.flush();
+    let unfinished = world.get_mut::<Step>(unit).filter(|step| !step.ends_within(time));
+    unfinished.map(|mut step| step.spend(time)).is_none()
 }
 
 fn end(world: &mut World, unit: Entity, outcome: MoveOutcome) {

@@ -83,8 +83,9 @@ impl Survey<'_, '_> {
     ) -> Result<T, RouteError> {
         const MOST: usize = 8;
         let has_one_turn = self.movers.get(unit).is_ok_and(|unit| unit.one_turn);
-        let will_move =
-            |other| self.others.get(other).is_ok_and(|other| other.has_order || other.in_mid_step);
+        let will_move = |other| {
+            self.others.get(other).is_ok_and(|other| other.has_order || other.is_in_mid_step())
+        };
         let mut ahead = Vec::new();
         loop {
             match self.run(searcher, search.ignoring(&ahead), &query) {

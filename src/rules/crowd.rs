@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Floor, Obstacle};
 use crate::{
     board::{Alliances, Hold, Holder, Side},
-    movement::{Order, Paused},
+    movement::{Order, Paused, Step},
     search::Cell,
     unit::*,
 };
@@ -20,7 +20,8 @@ pub struct Presence {
     hidden: Option<&'static Hidden>,
     ambush: Option<&'static Ambush>,
     zone: Option<&'static ZoneOfControl>,
-    pub in_mid_step: Has<Reserved>,
+    is_reserved: Has<Reserved>,
+    step: Option<&'static Step>,
     pub has_order: Has<Order>,
     paused: Has<Paused>,
     makes_way: Has<MakesWay>,
@@ -36,8 +37,13 @@ impl PresenceItem<'_, '_> {
         self.hidden.is_none_or(|hidden| viewer.is_some_and(|viewer| sees(hidden, viewer)))
     }
 
+    pub fn is_in_mid_step(&self) -> bool {
+        self.is_reserved && self.step.is_none_or(Step::is_under_way)
+    }
+
     fn steps_aside(&self) -> bool {
-        self.makes_way && !(self.has_order || self.in_mid_step || self.provisional || self.paused)
+        self.makes_way
+            && !(self.has_order || self.is_in_mid_step() || self.provisional || self.paused)
     }
 
     pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
@@ -162,7 +168,7 @@ impl Crowd<'_> {
     fn access_past(&self, unit: &PresenceItem, Holder { hold, is_traffic, .. }: Holder) -> Access {
         let is_friend = !unit.is_enemy_of(self.side, self.alliances);
         let is_ally = is_friend && unit.side.and(self.side).is_some();
-        let is_passed = self.passes_allies && is_ally && !unit.in_mid_step;
+        let is_passed = self.passes_allies && is_ally && !unit.is_in_mid_step();
         match self.others {
             Others::Seen if is_friend && is_traffic => Access::Free,
             Others::Seen if is_friend && unit.steps_aside() => Access::Ally(unit.entity),

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Scene, crowd::Access};
+use super::{Floor, Scene, crowd::Access};
 use crate::{
     board::{Hold, Place},
     search::Cell,
@@ -20,10 +20,14 @@ impl Scene<'_> {
         !matches!(self.access(self.find(cell)), Access::Blocked(_))
     }
 
+    fn held_under(&self, cell: Cell) -> (&Floor<'_>, impl Iterator<Item = Cell>) {
+        let (floor, cells) = self.covered(cell);
+        (floor, cells.filter(|cell| floor.profile.squares[cell.index()].is_held()))
+    }
+
     /// The other units, of those that the mover knows, that hold a tile under it on a cell.
     pub fn holding(&self, cell: Cell, hold: Hold) -> impl Iterator<Item = Entity> {
-        let (floor, cells) = self.covered(cell);
-        let held = cells.filter(|cell| floor.profile.squares[cell.index()].is_held());
+        let (floor, held) = self.held_under(cell);
         held.flat_map(|cell| self.crowd.met(floor, cell))
             .filter_map(move |(unit, its)| (its == hold).then_some(unit))
     }
@@ -54,8 +58,8 @@ impl Scene<'_> {
 
     /// The unseen units that the mover would bump into on a cell.
     pub fn lurking_on(&self, cell: Cell) -> Vec<Entity> {
-        let (floor, cells) = self.covered(cell);
-        cells.flat_map(|cell| self.crowd.lurking_on(floor, cell)).collect()
+        let (floor, held) = self.held_under(cell);
+        held.flat_map(|cell| self.crowd.lurking_on(floor, cell)).collect()
     }
 
     /// The unseen enemies that would ambush the mover once it is on a cell.

@@ -100,7 +100,7 @@ impl Scene<'_> {
         let mut toll = Toll::from(self.among_units(to, cost)?);
         if self.heeds_zones
             && (self.mover.footprint.is_big()
-                || to.0.profile.squares[to.1.index()].is_beside_unit())
+                || to.0.profile.squares[to.1.index()].is_beside_zone())
         {
             match self.crowd.ends_turn([from, to].map(|site| (site.0, self.under(site)))) {
                 Ok(ends_turn) => toll.ends_turn = ends_turn,
@@ -159,9 +159,6 @@ impl Scene<'_> {
         &self,
         (floor, cell): Site<'s>,
     ) -> impl Iterator<Item = Cell> + use<'s> {
-        let shifted = move |offset| {
-            if offset == IVec2::ZERO { Some(cell) } else { floor.topology.shifted(cell, offset) }
-        };
-        self.mover.footprint.offsets().filter_map(shifted)
+        self.mover.footprint.cells(&floor.topology, cell)
     }
 }

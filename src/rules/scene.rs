@@ -165,25 +165,30 @@ impl<'a> Scene<'a> {
         }
 
         let here @ (floor, cell) = self.find(from);
-        let walks = floor.topology.steps(cell).iter().filter_map(|link| {
-            let hop = floor.topology.wrapped(link.hop(cell));
-            (floor.global(hop.to) == to).then(|| {
-                let toll = self.toll(floor, hop)?;
-                Ok(Move {
-                    toll,
-                    offset: Some(link.offset),
-                    doors: floor.doors(hop, self.mover.footprint)?,
-                })
-            })
-        });
-        let portals =
-            self.portals(here, Flow::Outward).filter(|((floor, far), _)| floor.global(*far) == to);
-        let ways =
-            walks.chain(portals.map(|(far, cost)| self.portal_toll(here, far, cost).map(jump)));
+        let mut best: Option<Result<Move, _>> = None;
         let dearness = |way: &Result<Move, _>| {
             way.as_ref().map_or((true, Cost::UNLIMITED), |way| (way.toll.ends_turn, way.toll.cost))
         };
-        ways.min_by_key(dearness).unwrap_or(Err(Obstacle::Distance))
+        let mut consider = |way| {
+            if best.as_ref().is_none_or(|best| dearness(&way) < dearness(best)) {
+                best = Some(way);
+            }
+        };
+        for link in floor.topology.steps(cell) {
+            let hop = floor.topology.wrapped(link.hop(cell));
+            if floor.global(hop.to) == to {
+                consider(self.toll(floor, hop).and_then(|toll| {
+                    let doors = floor.doors(hop, self.mover.footprint)?;
+                    Ok(Move { toll, offset: Some(link.offset), doors })
+                }));
+            }
+        }
+        for (far, cost) in self.portals(here, Flow::Outward) {
+            if far.0.global(far.1) == to {
+                consider(self.portal_toll(here, far, cost).map(jump));
+            }
+        }
+        best.unwrap_or(Err(Obstacle::Distance))
     }
 
     /// The cells under the mover when it stands on one, with their floor.

@@ -27,7 +27,7 @@ pub use field::{Distances, Slope};
 pub use ground::{Edge, Flow, Ground, Toll};
 pub use landmarks::Landmarks;
 pub use searcher::Searcher;
-pub use shape::{Shape, Stagger};
+pub use shape::{Shape, Shear, Stagger};
 pub use topology::{Cell, Direction, Hop, Topology};
 pub use wave::{Halt, Sorting};
 pub use ways::Way;

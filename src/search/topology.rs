@@ -9,7 +9,7 @@ use super::{Shape, shape::Shear};
 const MARGIN: UVec2 = uvec2(1, 2);
 
 /// A tile's index in the dense arrays that cover a map and its margin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(pub u32);
 
 impl Cell {

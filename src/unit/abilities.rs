@@ -4,7 +4,10 @@ use bevy::prelude::*;
 
 #[cfg(doc)]
 use crate::prelude::*;
-use crate::{board::Sides, search::Cost};
+use crate::{
+    board::Sides,
+    search::{Cell, Cost, Topology},
+};
 
 /// On a unit: it can pass through allies that are at rest, but never stop on one.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
@@ -168,6 +171,7 @@ impl Footprint {
     }
 
     /// The offset of the bottom right tile from the top left.
+    #[inline]
     pub(crate) fn far_corner(self) -> IVec2 {
         let [width, height] =
             [self.width, self.height].map(|side| i32::from(side.clamp(1, Self::MAX_SIDE)));
@@ -178,9 +182,23 @@ impl Footprint {
         IRect::from_corners(IVec2::ZERO, self.far_corner()).contains(offset)
     }
 
+    /// Row by row from the bottom. It is a flat loop, since most units have one tile.
+    #[inline]
     pub(crate) fn offsets(self) -> impl Iterator<Item = IVec2> + Clone {
         let corner = self.far_corner();
-        (corner.y..=0).flat_map(move |y| (0..=corner.x).map(move |x| ivec2(x, y)))
+        std::iter::successors(Some(corner.with_x(0)), move |&at| match at.x < corner.x {
+            true => Some(at + IVec2::X),
+            false => (at.y < 0).then_some(ivec2(0, at.y + 1)),
+        })
+    }
+
+    /// The cells of the map that are under a unit which stands on one.
+    #[inline]
+    pub(crate) fn cells(self, topology: &Topology, anchor: Cell) -> impl Iterator<Item = Cell> {
+        self.offsets().filter_map(move |offset| match offset {
+            IVec2::ZERO => Some(anchor),
+            _ => topology.shifted(anchor, offset),
+        })
     }
 }
 

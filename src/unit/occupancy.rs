@@ -6,23 +6,21 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{Footprint, OnTile, Provisional, UnitLayer, UnitOf};
+use super::{Footprint, OnTile, Provisional, UnitLayer, UnitOf, ZoneOfControl};
 use crate::{
-    board::{Changes, Grid, Hold, Holder, Mirror, Place, Rebuilt, Side},
-    movement::{AwaitingTurn, Order, Paused},
+    board::{Changes, Hold, Holder, Mirror, Place, Rebuilt, Side},
+    movement::{Motion, MotionMarks},
     search::Cell,
 };
 
-type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side, UnitLayer);
-/// These say whether a unit is on its way somewhere.
-type Motion = (Order, Paused, AwaitingTurn);
+type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side, UnitLayer, ZoneOfControl);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Held>()
         .add_observer(|insert: On<Insert, Holds>, mut occupancy: Occupancy| {
             occupancy.refresh(insert.entity)
         })
-        .add_observer(|add: On<Add, Motion>, mut occupancy: Occupancy| {
+        .add_observer(|add: On<Add, MotionMarks>, mut occupancy: Occupancy| {
             occupancy.refresh(add.entity)
         })
         .add_observer(
@@ -39,7 +37,16 @@ pub fn plugin(app: &mut App) {
         .add_observer(
             |remove: On<
                 Remove,
-                (UnitOf, OnTile, Footprint, Provisional, Side, UnitLayer, Motion),
+                (
+                    UnitOf,
+                    OnTile,
+                    Footprint,
+                    Provisional,
+                    Side,
+                    UnitLayer,
+                    ZoneOfControl,
+                    MotionMarks,
+                ),
             >,
              mut commands: Commands| {
                 // The component is still there, so the unit is read again once it has gone.
@@ -47,11 +54,11 @@ pub fn plugin(app: &mut App) {
             },
         )
         .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
-            let on_board = |(_, footing, ..): &(_, FootingItem, _, _)| {
-                footing.holds().any(|(place, _)| place.board == rebuilt.0)
+            let on_board = |unit: &OccupantItem| {
+                unit.footing.holds().any(|(place, _)| place.board == rebuilt.0)
             };
             let units: Vec<_> =
-                occupancy.units.iter().filter(on_board).map(|(unit, ..)| unit).collect();
+                occupancy.units.iter().filter(on_board).map(|unit| unit.entity).collect();
             for unit in units {
                 // The old cells mean nothing on the new grid.
                 occupancy.held.0.entry(unit).or_default().retain(|(board, _)| *board != rebuilt.0);
@@ -66,7 +73,7 @@ fn refresh(In(unit): In<Entity>, mut occupancy: Occupancy) {
 
 /// On a unit between two tiles that it can stop on. It holds both until it is on one or the other.
 #[derive(Component, Clone, Reflect)]
-#[component(immutable, storage = "SparseSet")]
+#[component(immutable)]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Reserved {
@@ -113,79 +120,83 @@ impl FootingItem<'_, '_> {
     }
 }
 
-/// Each with its board.
-type Cells = SmallVec<[(Entity, Cell); 2]>;
-
-/// The cells that each unit was last recorded on.
+/// The cells that each unit was last recorded on, each with its board.
 #[derive(Resource, Default)]
-struct Held(EntityHashMap<Cells>);
+struct Held(EntityHashMap<SmallVec<[(Entity, Cell); 2]>>);
+
+#[derive(QueryData)]
+struct Occupant {
+    entity: Entity,
+    footing: Footing,
+    footprint: Option<&'static Footprint>,
+    layer: Option<&'static UnitLayer>,
+    side: Option<&'static Side>,
+    has_zone: Has<ZoneOfControl>,
+    motion: Motion,
+}
 
 #[derive(SystemParam)]
 struct Occupancy<'w, 's> {
-    units: Query<'w, 's, (Entity, Footing, Option<&'static Footprint>, Option<&'static UnitLayer>)>,
-    walking: Query<'w, 's, (), (With<Order>, Without<Paused>, Without<AwaitingTurn>)>,
-    sides: Query<'w, 's, &'static Side>,
+    units: Query<'w, 's, Occupant>,
     boards: Query<'w, 's, &'static mut Mirror>,
     held: ResMut<'w, Held>,
     changes: ResMut<'w, Changes>,
 }
 
+/// A unit's holds, in the order of their boards and cells.
+type Claims = SmallVec<[((Entity, Cell), Holder); 2]>;
+
 impl Occupancy<'_, '_> {
     fn refresh(&mut self, unit: Entity) {
         self.changes.set_changed();
-        let old = self.held.0.get(&unit).cloned().unwrap_or_default();
-        self.edit(&old, |grid, cell| grid.release(cell, unit));
-        let new = self.hold(unit);
-        // Only now, so that a cell which the unit keeps is not freed in between.
-        let left = old.into_iter().filter(|cell| !new.contains(cell));
-        self.edit(&left.chain(new.iter().copied()).collect(), Grid::mark);
-        _ = if new.is_empty() { self.held.0.remove(&unit) } else { self.held.0.insert(unit, new) };
-    }
-
-    fn edit(&mut self, cells: &Cells, change: impl Fn(&mut Grid, Cell)) {
-        for &(board, cell) in cells {
+        let claims = self.claims(unit);
+        let mut set_holds = |(board, cell), holds: &[(_, Holder)]| {
             if let Ok(Ok(grid)) = self.boards.get_mut(board).map(|it| &mut **it.into_inner()) {
-                change(grid, cell);
+                grid.set_holds(cell, unit, holds.iter().map(|&(_, holder)| holder));
             }
+        };
+        let held = self.held.0.entry(unit).or_default();
+        for old in held.iter() {
+            if claims.binary_search_by_key(old, |&(site, _)| site).is_err() {
+                set_holds(*old, &[]);
+            }
+        }
+        held.clear();
+        for holds in claims.chunk_by(|a, b| a.0 == b.0) {
+            set_holds(holds[0].0, holds);
+            held.push(holds[0].0);
+        }
+        if held.is_empty() {
+            self.held.0.remove(&unit);
         }
     }
 
-    fn hold(&mut self, unit: Entity) -> Cells {
-        let mut cells = Cells::new();
-        let Ok((_, footing, footprint, layer)) = self.units.get(unit) else {
-            return cells;
+    fn claims(&mut self, unit: Entity) -> Claims {
+        let mut claims = Claims::new();
+        let Ok(it) = self.units.get(unit) else {
+            return claims;
         };
-        let (is_walking, side) = (self.walking.contains(unit), self.sides.get(unit).ok().copied());
-        for (place, hold) in footing.holds() {
-            let Ok(Ok(grid)) =
-                self.boards.get_mut(place.board).map(|mirror| &mut **mirror.into_inner())
-            else {
-                continue;
-            };
-            for offset in footprint.unwrap_or(&Footprint::ONE).offsets() {
-                let Some(cell) =
-                    grid.cell(place.tile).and_then(|cell| grid.topology.shifted(cell, offset))
-                else {
-                    continue;
-                };
+        let layer = |unit: &OccupantItem| unit.layer.copied().unwrap_or_default();
+        let is_landing = |other: &Holder| {
+            other.hold == Hold::Reserves
+                && other.unit != unit
+                && self.units.get(other.unit).is_ok_and(|other| layer(&other) == layer(&it))
+        };
+        it.footing.holds().for_each(|(place, hold)| {
+            let Ok(Ok(grid)) = self.boards.get(place.board).map(Mirror::grid) else { return };
+            let Some(anchor) = grid.cell(place.tile) else { return };
+            let is_traffic = it.motion.is_underway() && hold != Hold::Keeps;
+            let holder =
+                Holder { unit, hold, is_traffic, side: it.side.copied(), has_zone: it.has_zone };
+            for cell in it.footprint.unwrap_or(&Footprint::ONE).cells(&grid.topology, anchor) {
                 // The game has put this unit where another is about to land.
-                let is_landing = |other: &Holder| {
-                    other.hold == Hold::Reserves
-                        && other.unit != unit
-                        && self.units.get(other.unit).is_ok_and(|(.., its)| {
-                            its.unwrap_or(&default()) == layer.unwrap_or(&default())
-                        })
-                };
                 if hold == Hold::Stands && grid.holders(cell).iter().any(is_landing) {
                     self.changes.revise();
                 }
-                grid.hold(
-                    cell,
-                    Holder { unit, hold, is_traffic: is_walking && hold != Hold::Keeps, side },
-                );
-                cells.push((place.board, cell));
+                claims.push(((place.board, cell), holder));
             }
-        }
-        cells
+        });
+        claims.sort_unstable_by_key(|&(site, _)| site);
+        claims
     }
 }

@@ -1,8 +1,9 @@
 //! Which units hold each cell.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
+use smallvec::SmallVec;
 
-use super::{Grid, profile::Units};
+use super::{Grid, Profile, profile::Units, profiles_mut};
 use crate::{board::Side, search::Cell};
 
 /// A unit's hold on a tile.
@@ -13,6 +14,7 @@ pub struct Holder {
     /// Whether the unit is on its way somewhere, and will not need the tile for long.
     pub is_traffic: bool,
     pub side: Option<Side>,
+    pub has_zone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,14 +38,49 @@ impl Holder {
     }
 }
 
+/// The holders of each cell that has any.
+#[derive(Default)]
+pub(super) struct Holders(HashMap<Cell, SmallVec<[Holder; 1]>>);
+
+impl Holders {
+    #[inline]
+    fn of(&self, cell: Cell) -> &[Holder] {
+        self.0.get(&cell).map_or(&[], |holders| holders)
+    }
+
+    /// Flags the units in a profile that has none yet.
+    pub fn mark_all(&self, profile: &mut Profile) {
+        for (&cell, holders) in &self.0 {
+            profile.set_units(cell, Units::of(holders));
+            if casts_zone(holders) {
+                profile.mark_zone(cell);
+            }
+        }
+    }
+}
+
+impl Units {
+    fn of(holders: &[Holder]) -> Self {
+        match holders {
+            [] => Self::None,
+            _ if holders.iter().all(|holder| holder.is_traffic) => Self::Walking,
+            _ => Self::Staying,
+        }
+    }
+}
+
+fn casts_zone(holders: &[Holder]) -> bool {
+    holders.iter().any(|holder| holder.has_zone && holder.stands())
+}
+
 impl Grid {
     #[inline]
     pub fn holders(&self, cell: Cell) -> &[Holder] {
-        self.holders.get(&cell).map_or(&[], |holders| holders)
+        self.holders.of(cell)
     }
 
     pub fn is_held_by_other_than(&self, unit: Option<Entity>) -> bool {
-        self.holders.values().flatten().any(|holder| Some(holder.unit) != unit)
+        self.holders.0.values().flatten().any(|holder| Some(holder.unit) != unit)
     }
 
     /// The sides that have walkers here.
@@ -51,38 +88,34 @@ impl Grid {
         self.walkers.values().map(Side)
     }
 
-    /// Searches see it once the cell is [marked](Self::mark).
-    pub fn hold(&mut self, cell: Cell, holder: Holder) {
-        self.walkers.count(holder.walking_side(), 1);
-        // In an order that does not depend on who came first, which a save does not know.
-        let holders = self.holders.entry(cell).or_default();
-        holders.insert(holders.partition_point(|other| other.hold <= holder.hold), holder);
-    }
-
-    pub fn release(&mut self, cell: Cell, unit: Entity) {
-        let Some(holders) = self.holders.get_mut(&cell) else {
-            return;
-        };
+    /// Replaces a unit's holds on a cell.
+    pub fn set_holds(&mut self, cell: Cell, unit: Entity, new: impl IntoIterator<Item = Holder>) {
+        let holders = self.holders.0.entry(cell).or_default();
+        let (units_before, had_zone) = (Units::of(holders), casts_zone(holders));
         holders.retain(|holder| {
             self.walkers.count(holder.walking_side().filter(|_| holder.unit == unit), -1);
             holder.unit != unit
         });
-    }
-
-    pub(super) fn units_on(&self, cell: Cell) -> Units {
-        match self.holders(cell) {
-            [] => Units::None,
-            holders if holders.iter().all(|holder| holder.is_traffic) => Units::Walking,
-            _ => Units::Staying,
+        for holder in new {
+            self.walkers.count(holder.walking_side(), 1);
+            // In an order that does not depend on who came first, which a save does not know.
+            holders.insert(holders.partition_point(|other| other.hold <= holder.hold), holder);
         }
-    }
 
-    /// Brings the profiles up to date with a cell's holders.
-    pub fn mark(&mut self, cell: Cell) {
-        let units = self.units_on(cell);
+        let (units, has_zone) = (Units::of(holders), casts_zone(holders));
         if units == Units::None {
-            self.holders.remove(&cell);
+            self.holders.0.remove(&cell);
         }
-        self.profiles_mut().for_each(|profile| profile.set_units(cell, units));
+        if (units, has_zone) == (units_before, had_zone) {
+            return;
+        }
+        for profile in profiles_mut(&mut self.profiles) {
+            profile.set_units(cell, units);
+            match (had_zone, has_zone) {
+                (false, true) => profile.mark_zone(cell),
+                (true, false) => profile.unmark_zone(cell, |at| casts_zone(self.holders.of(at))),
+                _ => {}
+            }
+        }
     }
 }

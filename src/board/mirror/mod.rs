@@ -12,17 +12,14 @@ mod tiles;
 use std::sync::Arc;
 
 use bevy::{
-    platform::{
-        collections::HashMap,
-        sync::{PoisonError, RwLock},
-    },
+    platform::sync::{PoisonError, RwLock},
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
-use smallvec::SmallVec;
 
 use super::{BoardError, MovementClass, Slant};
 use crate::search::{Cell, Topology};
+use holders::Holders;
 use palette::{Census, Palette, SpotId};
 use tiles::LayerTiles;
 
@@ -60,7 +57,7 @@ pub struct Grid {
     pub palette: Palette,
     cells: Vec<SpotId>,
     layers: Vec<LayerTiles>,
-    holders: HashMap<Cell, SmallVec<[Holder; 1]>>,
+    holders: Holders,
     /// How many holds each side's walkers have.
     walkers: Census<u8>,
     /// A class's profile is made by its first query, and from then on kept up to date.
@@ -119,15 +116,6 @@ impl Grid {
         })
     }
 
-    fn profiles_mut(&mut self) -> impl Iterator<Item = &mut Profile> {
-        // A query lets go of its profiles before it returns, so each is ours alone.
-        self.profiles
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter_mut()
-            .filter_map(Arc::get_mut)
-    }
-
     /// Says whether anything changed.
     fn set_spot(&mut self, cell: Cell, spot: &Spot) -> bool {
         if self.spot(cell) == spot {
@@ -136,7 +124,12 @@ impl Grid {
         let old = std::mem::replace(&mut self.cells[cell.index()], self.palette.add(spot, 1));
         self.palette.remove(old);
 
-        self.profiles_mut().for_each(|profile| profile.set_spot(cell, spot));
+        profiles_mut(&mut self.profiles).for_each(|profile| profile.set_spot(cell, spot));
         true
     }
+}
+
+fn profiles_mut(profiles: &mut RwLock<Vec<Arc<Profile>>>) -> impl Iterator<Item = &mut Profile> {
+    // A query lets go of its profiles before it returns, so each is ours alone.
+    profiles.get_mut().unwrap_or_else(PoisonError::into_inner).iter_mut().filter_map(Arc::get_mut)
 }

@@ -35,9 +35,9 @@ pub struct Square(u32);
 impl Square {
     const WALL: u32 = 1 << 31;
     const HELD: u32 = 1 << 30;
-    const BESIDE_UNIT: u32 = 1 << 29;
+    const BESIDE_ZONE: u32 = 1 << 29;
     const HELD_FOR_LONG: u32 = 1 << 28;
-    const UNITS: u32 = Self::HELD | Self::BESIDE_UNIT | Self::HELD_FOR_LONG;
+    const UNITS: u32 = Self::HELD | Self::BESIDE_ZONE | Self::HELD_FOR_LONG;
     const COST: u32 = Self::HELD_FOR_LONG - 1;
 
     pub fn new(cost: Option<Cost>) -> Self {
@@ -57,10 +57,10 @@ impl Square {
         self.0 & heed as u32 != 0
     }
 
-    /// Whether it touches a cell that is held.
+    /// Whether it touches a unit that has a zone of control.
     #[inline]
-    pub fn is_beside_unit(self) -> bool {
-        self.0 & Self::BESIDE_UNIT != 0
+    pub fn is_beside_zone(self) -> bool {
+        self.0 & Self::BESIDE_ZONE != 0
     }
 
     #[inline]
@@ -114,7 +114,7 @@ impl Profile {
             tables: Tables::default(),
         };
         grid.topology.cells().for_each(|cell| profile.find_exits(cell));
-        grid.holders.keys().for_each(|&cell| profile.set_units(cell, grid.units_on(cell)));
+        grid.holders.mark_all(&mut profile);
         profile
     }
 
@@ -163,18 +163,30 @@ impl Profile {
     }
 
     pub(super) fn set_units(&mut self, cell: Cell, units: Units) {
-        let (topology, squares) = (&*self.topology, &mut self.squares);
-        let (square, held) = (&mut squares[cell.index()], units != Units::None);
+        let square = &mut self.squares[cell.index()];
+        square.set(Square::HELD, units != Units::None);
         square.set(Square::HELD_FOR_LONG, units == Units::Staying);
-        if square.is_held() == held {
-            return;
-        }
-        square.set(Square::HELD, held);
-        let around =
-            |cell| topology.around(cell).iter().map(move |link| topology.wrap(link.hop(cell).to));
-        for next in around(cell).filter(|&next| topology.cell(topology.tile(next)).is_some()) {
-            let is_beside = held || around(next).any(|cell| squares[cell.index()].is_held());
-            squares[next.index()].set(Square::BESIDE_UNIT, is_beside);
+    }
+
+    /// Flags the cells around one whose unit has a zone of control.
+    pub(super) fn mark_zone(&mut self, cell: Cell) {
+        for next in around(&self.topology, cell) {
+            self.squares[next.index()].set(Square::BESIDE_ZONE, true);
         }
     }
+
+    /// Undoes [`Self::mark_zone`], except beside other cells that cast one.
+    pub(super) fn unmark_zone(&mut self, cell: Cell, casts_zone: impl Fn(Cell) -> bool) {
+        let (topology, squares) = (&*self.topology, &mut self.squares);
+        let is_on_the_map = |&cell: &Cell| topology.cell(topology.tile(cell)).is_some();
+        for next in around(topology, cell).filter(is_on_the_map) {
+            let is_beside =
+                around(topology, next).any(|at| squares[at.index()].is_held() && casts_zone(at));
+            squares[next.index()].set(Square::BESIDE_ZONE, is_beside);
+        }
+    }
+}
+
+fn around(topology: &Topology, cell: Cell) -> impl Iterator<Item = Cell> {
+    topology.around(cell).iter().map(move |link| topology.wrap(link.hop(cell).to))
 }

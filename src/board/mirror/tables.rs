@@ -10,7 +10,7 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{Grid, Mirror, Profile, bare::Bare};
+use super::{Mirror, Profile, bare::Bare, profiles_mut};
 use crate::search::{Cell, Landmarks};
 
 /// The most memory, in bytes, that speed-up tables may take over all boards and classes.
@@ -93,7 +93,8 @@ impl Tables {
 /// Takes in finished tables, and starts the builds that would pay.
 pub fn tend_tables(mut boards: Query<&mut Mirror>, memory: Res<TableMemory>) {
     let grids = boards.iter_mut().filter_map(|mirror| mirror.into_inner().as_mut().ok());
-    let mut profiles: SmallVec<[_; 16]> = grids.flat_map(Grid::profiles_mut).collect();
+    let mut profiles: SmallVec<[_; 16]> =
+        grids.flat_map(|grid| profiles_mut(&mut grid.profiles)).collect();
     let bytes = |profile: &Profile| Landmarks::bytes(&profile.topology);
     let mut room = memory.0;
     for profile in &mut profiles {

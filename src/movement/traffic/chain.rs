@@ -58,10 +58,10 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     fn traveller(&self, unit: Entity) -> Option<Traveller<'a>> {
         let guide = self.guide;
         let (order, steps, search) = match guide.walkers.get(unit) {
-            _ if guide.legs.contains(unit) => return None,
+            _ if guide.is_on_a_leg(unit) => return None,
             Ok(walker) => {
                 let steps = walker.route?.steps();
-                let is_ready = walker.is_underway() && walker.order.outcome.is_none();
+                let is_ready = walker.motion.is_underway() && walker.order.outcome.is_none();
                 (is_ready && !steps.is_empty()).then_some(())?;
                 (Some(walker.order), steps, walker.order.search(unit))
             }
@@ -73,7 +73,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
 
     /// A unit in the way, if it is the kind that moves when asked.
     fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
-        let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.is_underway());
+        let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.motion.is_underway());
         let step = self.guide.charter.step(unit);
         // One that has yet to swap can be waiting for a partner that never comes.
         if let Some(walker) =
@@ -199,11 +199,11 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             return self.moves.iter().any(|planned| planned.unit == unit);
         }
         // An idle unit makes way for those who pass, and not for one who would stay.
-        let would_stay = asker.outlook.place(cell) == asker.goal();
+        let would_stay = || asker.outlook.place(cell) == asker.goal();
         let Some(mut other) = self.movable(unit, asker) else {
             return false;
         };
-        if other.order.is_none() && would_stay
+        if other.order.is_none() && would_stay()
             || !self.outranks(&other)
             || self.asked.len() >= self.horizon.chain
         {

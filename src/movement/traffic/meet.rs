@@ -43,15 +43,15 @@ impl Guide<'_, '_> {
         }
         let crowd = self.charter.survey.outlook(order.search(unit)).ok()?.crowd;
         let its = self.walkers.get(other).ok();
-        let is_underway = its.as_ref().is_some_and(|its| its.is_underway());
+        let is_underway = its.as_ref().is_some_and(|its| its.motion.is_underway());
         let holds_the_goal = its.is_none() && walker.route?.steps().len() == 1;
-        let will_move = self.legs.contains(other)
+        let will_move = self.is_on_a_leg(other)
             || is_underway && crowd.shares_road_with(other)
             || crowd.can_ask_aside(other) && !holds_the_goal;
         let is_out_of_points = walker.route?.steps().first()?.turn > 1;
         let found_no_other_way = order.obstacle == Some(blocker);
         let otherwise =
-            if found_no_other_way && has_points && its.is_some_and(|its| its.awaits_turn) {
+            if found_no_other_way && has_points && its.is_some_and(|its| its.motion.awaits_turn) {
                 Action::AwaitTurn(Some(blocker))
             } else {
                 Action::Replan(Some(blocker))

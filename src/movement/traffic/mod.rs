@@ -72,7 +72,7 @@ impl Road {
         if std::mem::replace(&mut self.has_signals, true) {
             return;
         }
-        for walker in guide.walkers.iter().filter(|walker| walker.is_underway()) {
+        for walker in guide.walkers.iter().filter(|walker| walker.motion.is_underway()) {
             if let Some(route) = walker.route {
                 let speed = guide.charter.speed(walker.entity);
                 self.oncoming.signal(walker.entity, route, speed, self.horizon);
