@@ -38,6 +38,10 @@ impl Agenda {
         self.queue.is_empty()
     }
 
+    pub fn units(&self) -> impl Iterator<Item = Entity> {
+        self.queue.iter().map(|&Reverse((.., unit))| unit)
+    }
+
     pub fn add(&mut self, stage: Stage, sequence: Sequence, unit: Entity) {
         self.queue.push(Reverse((stage, sequence, unit)));
     }

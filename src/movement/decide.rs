@@ -59,7 +59,7 @@ pub struct Walker {
 
 #[derive(SystemParam)]
 pub struct Guide<'w, 's> {
-    legs: Query<'w, 's, &'static mut Leg>,
+    pub legs: Query<'w, 's, &'static mut Leg>,
     pub walkers: Query<'w, 's, Walker>,
     pub charter: Charter<'w, 's>,
     clock: Res<'w, WalkingClock>,

@@ -28,6 +28,7 @@ mod move_to;
 mod order;
 mod pace;
 mod plan;
+mod prefetch;
 mod review;
 mod sequence;
 mod share;

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     board::{BoardError, Revision},
     pathfinder::{Goal, Outlook, Route, RouteError, Survey},
-    rules::Manner,
+    rules::{Manner, on_ground},
     search::{Cost, Searcher},
     unit::MovementPoints,
 };
@@ -184,6 +184,16 @@ fn find_route(
     muster: &Muster,
 ) -> Result<Route, RouteError> {
     let goal = order.resolve(order.goal);
+    if let Some(Blocker::Unit(other)) = order.obstacle.filter(|_| order.jammed)
+        && let Ok(goal) = outlook.goal(goal)
+        && on_ground!(&outlook.scene, |ground| searcher.is_shut_in(
+            ground,
+            [outlook.origin, goal],
+            1000
+        ))
+    {
+        return Err(RouteError::Blocked(other));
+    }
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };

@@ -24,13 +24,13 @@ use super::{
     move_to::Routing,
     order::conclude,
     plan::replan,
-    traffic::{Move, Road, steer},
+    traffic::{Company, Move, Road, steer},
     undo::set_off,
 };
 use crate::{
     board::{Changes, Loading, Revision},
     pathfinder::Route,
-    unit::{Provisional, UnitOf},
+    unit::{Footprint, Hidden, Provisional, UnitLayer, UnitOf},
 };
 
 /// So many units in mid-step turn back as soon as their tile closes. More find out on reaching it, or
@@ -70,6 +70,7 @@ pub fn pass_time(
     mut stepping: Query<(Entity, &mut Step, &Leg, Option<&Order>, Option<&UnitOf>)>,
     resting: Query<Resting, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
     loading: Query<(), With<Loading>>,
+    unlike: Query<(), Or<(With<Hidden>, With<UnitLayer>, With<Footprint>)>>,
     mut commands: Commands,
 ) {
     let (time, revision) = (time.delta(), changes.revision());
@@ -116,7 +117,8 @@ pub fn pass_time(
         }
     }
     if !agenda.is_empty() {
-        road.begin_tick(stepping.iter().len() + resting.iter().len());
+        let company = if unlike.is_empty() { Company::Plain } else { Company::Mixed };
+        road.begin_tick(stepping.iter().len() + resting.iter().len(), company);
         commands.run_system_cached(walk_units);
     }
 }
@@ -124,6 +126,9 @@ pub fn pass_time(
 fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>>) {
     world.try_resource_scope(|world, tick: Mut<Tick>| {
         let Tick { agenda, road, landed, .. } = tick.into_inner();
+        if let Ok(guide) = guide.get_mut(world) {
+            guide.prefetch(agenda.units());
+        }
         let mut walk = Walk { world, guide, agenda, road, landed };
         while let Some((stage, unit)) = walk.agenda.pop() {
             let liberty = match stage {

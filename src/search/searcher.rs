@@ -114,13 +114,14 @@ impl Searcher {
         is_last: impl Fn(Cell) -> bool,
     ) -> (Distances, Halt) {
         self.begin_field(ground, goal, sorting);
+        let before = self.inward.claims.len();
         // Tiles as far away as the last can lie on its preferred route, if some steps are free.
         let halt = self.inward.spread_through_ties(
             &mut Spread { ground, flow: Flow::Inward, bound: NoBound },
             limit,
             is_last,
         );
-        self.claimed += self.inward.claims.len();
+        self.claimed += self.inward.claims.len() - before;
         (Distances::new(ground, &self.inward), halt)
     }
 
@@ -128,12 +129,27 @@ impl Searcher {
     /// runs in between.
     pub fn advance_field(&mut self, ground: &impl Ground, goal: Cell, cells: usize) {
         self.begin_field(ground, goal, Sorting::Rough);
-        let left = std::cell::Cell::new(cells);
+        let (before, is_spent) = (self.inward.claims.len(), countdown(cells));
         let mut spread = Spread { ground, flow: Flow::Inward, bound: NoBound };
-        self.inward.spread(&mut spread, Cost::UNLIMITED, |_| {
-            left.replace(left.get().saturating_sub(1)) == 0
-        });
+        self.inward.spread(&mut spread, Cost::UNLIMITED, |_| is_spent());
+        self.claimed += self.inward.claims.len() - before;
         self.head_start = Some(goal);
+    }
+
+    /// Whether `goal` is cut off from `start`, if that shows within so many cells of the start.
+    pub fn is_shut_in(
+        &mut self,
+        ground: &impl Ground,
+        [start, goal]: [Cell; 2],
+        cells: usize,
+    ) -> bool {
+        self.outward.begin(ground.cell_count(), start, Cost::ZERO);
+        let (mut spread, is_spent) =
+            (Spread { ground, flow: Flow::Outward, bound: NoBound }, countdown(cells));
+        let halt =
+            self.outward.spread(&mut spread, Cost::UNLIMITED, |cell| cell == goal || is_spent());
+        self.claimed += self.outward.claims.len();
+        halt == Halt::Exhausted
     }
 
     pub fn has_advanced_to(&self, cell: Cell) -> bool {
@@ -165,6 +181,12 @@ impl Searcher {
     pub fn claimed(&self) -> usize {
         self.claimed
     }
+}
+
+/// It is false so many times, and then true.
+fn countdown(times: usize) -> impl Fn() -> bool {
+    let left = std::cell::Cell::new(times);
+    move || left.replace(left.get().saturating_sub(1)) == 0
 }
 
 fn set_out<'a, G: Ground, B>(

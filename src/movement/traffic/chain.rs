@@ -42,15 +42,20 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// The moves, if there are any, and when anyone that was in the way last got on.
     pub fn find(
         guide: &'a Guide<'w, 's>,
-        &mut Road { ref mut searcher, ref oncoming, horizon, .. }: &'a mut Road,
+        &mut Road { ref mut searcher, ref oncoming, mut horizon, ref mut spare_links, .. }: &'a mut Road,
         (unit, root): (Entity, &'a Order),
     ) -> (Vec<Move>, Duration) {
         let (asked, taken, moves, stirred) = (vec![unit], Vec::new(), Vec::new(), Duration::ZERO);
+        let usual = horizon.chain;
+        if *spare_links > 0 && root.patience.is_in_a_jam(guide.now()) {
+            horizon = horizon.lengthened(*spare_links);
+        }
         let mut chain =
             Self { guide, searcher, oncoming, horizon, root, asked, taken, moves, stirred };
         if let Some(mut first) = chain.traveller(unit) {
             chain.lead(&mut first);
         }
+        *spare_links = spare_links.saturating_sub(chain.asked.len().saturating_sub(usual));
         (chain.moves, chain.stirred)
     }
 
@@ -88,8 +93,13 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
 
     /// A unit's ways, with how many steps of its route they replace.
     fn ways(&mut self, unit: &mut Traveller, latitude: Latitude) -> (usize, Vec<Way>) {
-        let window = unit.window(self.horizon);
-        let search = |searcher: &mut _| unit.ways(window, latitude, (searcher, self.oncoming));
+        let window = unit.window(match latitude {
+            Latitude::Onward => unit.past_the_throng(self.horizon),
+            Latitude::Any => self.horizon.window,
+        });
+        let search = |searcher: &mut _| {
+            unit.ways(window, latitude, (searcher, self.oncoming, self.horizon.sight))
+        };
         (window, self.guide.charter.survey.count(self.searcher, search))
     }
 

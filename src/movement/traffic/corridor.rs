@@ -9,7 +9,7 @@ use crate::search::{Cell, Flow, Ground};
 const SIGHT: usize = 256;
 
 impl Traveller<'_> {
-    fn exits(&self, cell: Cell) -> SmallVec<[Cell; 8]> {
+    pub fn exits(&self, cell: Cell) -> SmallVec<[Cell; 8]> {
         let mut exits = SmallVec::new();
         self.outlook.edges(cell, Flow::Outward, None, |edge| exits.push(edge.cell));
         exits

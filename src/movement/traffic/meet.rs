@@ -2,17 +2,20 @@
 
 use bevy::prelude::*;
 
-use super::{Chain, Road};
-use crate::movement::{
-    Blocker, MoveOutcome,
-    decide::{Action, Guide},
-    walk::Liberty,
+use super::{Chain, Patience, Road, Sight};
+use crate::{
+    board::Place,
+    movement::{
+        Blocker, MoveOutcome,
+        decide::{Action, Guide},
+        walk::Liberty,
+    },
 };
 
 impl Guide<'_, '_> {
     /// Looks for a better way on, if its next tile is free but other walkers lie ahead.
     pub(in crate::movement) fn dodge(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {
-        let walker = self.walkers.get(unit).ok().filter(|_| road.horizon.signalled > 0)?;
+        let walker = self.walkers.get(unit).ok().filter(|_| road.horizon.signalled() > 0)?;
         let (order, speed) = (walker.order, self.charter.speed(unit));
         if !order.steers()
             || order.routing.is_return()
@@ -60,9 +63,13 @@ impl Guide<'_, '_> {
             return Some(Action::AwaitTurn(None));
         }
 
-        // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
-        let shuffle = (liberty == Liberty::Negotiate
-            && (will_move || !has_points && road.is_shared))
+        let seeks_a_way = match road.horizon.sight {
+            Sight::Alone => will_move,
+            Sight::Throng(_) if self.is_passing(other, walker.route?.start()) => false,
+            // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
+            _ => will_move || !has_points,
+        };
+        let shuffle = (liberty == Liberty::Negotiate && seeks_a_way)
             .then(|| self.negotiate(unit, road))
             .flatten();
         let speed = self.charter.speed(unit);
@@ -84,6 +91,13 @@ impl Guide<'_, '_> {
             }
             None => otherwise,
         })
+    }
+
+    /// Whether a walker is about to go on, and not onto a tile. Waiting for it beats any way round.
+    fn is_passing(&self, unit: Entity, tile: Place) -> bool {
+        let next = self.walkers.get(unit).ok().and_then(|walker| walker.route?.steps().first());
+        self.charter.step(unit).is_some_and(|step| step.ends_within(Patience::LOOK_AGAIN))
+            && next.is_some_and(|next| next.to != tile)
     }
 
     fn negotiate(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {

@@ -9,8 +9,10 @@
 //!
 //! This module only chooses steps. Each is then checked and taken like any other.
 
+mod busy;
 mod chain;
 mod corridor;
+mod horizon;
 mod meet;
 mod oncoming;
 mod patience;
@@ -22,39 +24,23 @@ use bevy::prelude::*;
 use super::{Speed, decide::Guide};
 use crate::{pathfinder::Route, search::Searcher};
 use chain::Chain;
+use horizon::{Horizon, Sight};
 use oncoming::Oncoming;
 
 pub(super) use chain::Move;
+pub(super) use horizon::Company;
 pub(super) use patience::Patience;
 pub(super) use steer::steer;
 
-/// How far walkers look. It shrinks as their number grows, which keeps a tick's work in bounds.
-#[derive(Clone, Copy, Default)]
-struct Horizon {
-    /// The steps of its route that a walker may replace to get round another.
-    window: usize,
-    /// The steps of its route that a walker shows to the others.
-    signalled: usize,
-    /// The units that one chain may ask to move.
-    chain: usize,
-}
-
-impl Horizon {
-    fn among(walkers: usize) -> Self {
-        let share = |of: usize| of / walkers.max(1);
-        Self {
-            window: share(24_000).clamp(6, 32),
-            signalled: if walkers > 1 { share(8_000).min(16) } else { 0 },
-            chain: share(24_000).clamp(6, 24),
-        }
-    }
-}
+/// How many units the chains of one tick may ask between them, past their horizon, to break a jam.
+/// A chain recurses, so this also bounds the stack.
+const SPARE_LINKS: usize = 96;
 
 /// What the walkers of one tick share.
 #[derive(Default)]
 pub(super) struct Road {
     horizon: Horizon,
-    is_shared: bool,
+    spare_links: usize,
     /// Filled by the first walker that needs it.
     oncoming: Oncoming,
     has_signals: bool,
@@ -62,10 +48,10 @@ pub(super) struct Road {
 }
 
 impl Road {
-    pub fn begin_tick(&mut self, walkers: usize) {
-        (self.horizon, self.is_shared) = (Horizon::among(walkers), walkers > 1);
+    pub fn begin_tick(&mut self, walkers: usize, company: Company) {
+        (self.horizon, self.spare_links) = (Horizon::among(walkers, company), SPARE_LINKS);
         self.oncoming.clear();
-        self.has_signals = self.horizon.signalled == 0;
+        self.has_signals = self.horizon.signalled() == 0;
     }
 
     fn gather_signals(&mut self, guide: &Guide) {

@@ -4,13 +4,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
 use super::Horizon;
-use crate::{
-    board::Place,
-    movement::Speed,
-    pathfinder::Route,
-    rules::Scene,
-    search::{Cell, Cost, Direction, Edge, Flow, Ground},
-};
+use crate::{board::Place, movement::Speed, pathfinder::Route, rules::Scene};
 
 /// How many tiles a slow walker is taken to hold up, from its own.
 const SLOW_TILES: usize = 3;
@@ -32,8 +26,13 @@ impl Oncoming {
         self.0.clear();
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn signal(&mut self, unit: Entity, route: &Route, speed: Speed, horizon: Horizon) {
-        let steps = route.places().zip(route.steps()).take(horizon.signalled);
+        let steps = route.places().zip(route.steps()).take(horizon.signalled());
         for (index, (from, step)) in steps.enumerate() {
             let speed = (index < SLOW_TILES).then_some(speed);
             self.0.entry(from).or_default().push(Signal { unit, to: step.to, speed });
@@ -41,7 +40,7 @@ impl Oncoming {
     }
 
     pub fn withdraw(&mut self, unit: Entity, route: &Route, horizon: Horizon) {
-        for from in route.places().take(horizon.signalled) {
+        for from in route.places().take(horizon.signalled()) {
             if let Some(signals) = self.0.get_mut(&from) {
                 signals.retain(|signal| signal.unit != unit);
             }
@@ -50,7 +49,7 @@ impl Oncoming {
 
     /// What other walkers would cost a step, in tenths of its price.
     #[inline]
-    fn delay(&self, scene: &Scene, speed: Speed, [from, to]: [Place; 2]) -> u64 {
+    pub fn delay(&self, scene: &Scene, speed: Speed, [from, to]: [Place; 2]) -> u64 {
         const HEAD_ON: u64 = 3;
         const MOST_FOR_A_SLOW_UNIT: f32 = 30.0;
         let delay = |signal: &Signal| {
@@ -66,46 +65,7 @@ impl Oncoming {
 
     /// Whether other walkers are in the way of a route's first steps.
     pub fn hinders(&self, scene: &Scene, speed: Speed, route: &Route, horizon: Horizon) -> bool {
-        let mut steps = route.places().zip(route.steps()).take(horizon.signalled * 3 / 4);
+        let mut steps = route.places().zip(route.steps()).take(horizon.signalled() * 3 / 4);
         steps.any(|(from, step)| self.delay(scene, speed, [from, step.to]) > 0)
-    }
-}
-
-/// A ground on which steps are dearer where they would meet other walkers.
-pub(super) struct Busy<'a, G> {
-    pub ground: &'a G,
-    pub scene: &'a Scene<'a>,
-    pub oncoming: &'a Oncoming,
-    pub speed: Speed,
-    /// The one cell where a step may end the turn.
-    pub goal: Cell,
-}
-
-impl<G: Ground> Ground for Busy<'_, G> {
-    fn cell_count(&self) -> usize {
-        self.ground.cell_count()
-    }
-
-    #[inline]
-    fn edges(&self, cell: Cell, flow: Flow, _: Option<Direction>, mut visit: impl FnMut(Edge)) {
-        self.ground.edges(cell, flow, None, |mut edge| {
-            let ends = if flow == Flow::Outward { [cell, edge.cell] } else { [edge.cell, cell] };
-            if !self.oncoming.0.is_empty() {
-                let places = ends.map(|cell| self.scene.place(cell));
-                let tenths = 10 + self.oncoming.delay(self.scene, self.speed, places);
-                edge.toll.cost = Cost(edge.toll.cost.0 * tenths / 10).min(Cost::MAX_STEP);
-            }
-            if !edge.toll.ends_turn || ends[1] == self.goal {
-                visit(edge);
-            }
-        });
-    }
-
-    fn may_stop(&self, cell: Cell) -> bool {
-        self.ground.may_stop(cell)
-    }
-
-    fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
-        self.ground.directness(from, direction, goal)
     }
 }

@@ -36,7 +36,9 @@ pub struct Wait {
 impl Patience {
     /// How long a jam may last in which nobody gets nearer.
     const LIMIT: Duration = Duration::from_secs(5);
-    const LOOK_AGAIN: Duration = Duration::from_millis(250);
+    /// How long it lasts before a whole queue is asked to move.
+    const JAM: Duration = Duration::from_secs(1);
+    pub(super) const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
     /// Notes what is left of a route once a step has begun. Returns whether it is the least yet.
     pub fn note(&mut self, route: &Route) -> bool {
@@ -76,8 +78,15 @@ impl Patience {
     pub fn is_exhausted(&self, now: Duration, speed: Speed) -> bool {
         let lost = self.furthest - self.closest.unwrap_or_default().0;
         let allowance = speed.duration(lost).unwrap_or_default().saturating_mul(3);
-        let stalled = now.saturating_sub(self.stalled_since.unwrap_or(now));
-        stalled > Self::LIMIT.saturating_add(allowance)
+        self.stalled_for(now) > Self::LIMIT.saturating_add(allowance)
+    }
+
+    pub fn is_in_a_jam(&self, now: Duration) -> bool {
+        self.stalled_for(now) >= Self::JAM
+    }
+
+    fn stalled_for(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.stalled_since.unwrap_or(now))
     }
 
     pub fn wait_on(&mut self, unit: Entity, now: Duration) {

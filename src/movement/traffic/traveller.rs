@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Horizon, Oncoming, oncoming::Busy};
+use super::{Horizon, Oncoming, Sight, busy::Busy};
 use crate::{
     board::Place,
     movement::{Order, Speed},
@@ -50,9 +50,9 @@ impl Traveller<'_> {
 
     /// How many of its steps another way replaces. That way rejoins the route in this turn, on a
     /// tile that is open, and skips no waypoint.
-    pub fn window(&self, horizon: Horizon) -> usize {
+    pub fn window(&self, most: usize) -> usize {
         let waypoint = self.order.and_then(Order::next_waypoint);
-        let steps = self.steps.iter().take(horizon.window).take_while(|step| step.turn == 1);
+        let steps = self.steps.iter().take(most).take_while(|step| step.turn == 1);
         let end = steps.clone().position(|step| Some(step.to) == waypoint);
         let steps = &self.steps[..end.map_or(steps.count(), |end| end + 1)];
         let is_open = |step: &RouteStep| {
@@ -61,15 +61,34 @@ impl Traveller<'_> {
         steps.iter().rposition(is_open).map_or(0, |last| last + 1)
     }
 
+    /// The horizon's window, or as many more steps as lead out of a throng, if it can go round that.
+    pub fn past_the_throng(&self, Horizon { window, sight, .. }: Horizon) -> usize {
+        /// Far enough to go round a lake whose causeway is choked.
+        const FURTHEST: usize = 80;
+        const FREE_STEPS: usize = 3;
+        let is_shunned = |cell| sight.shuns(&self.outlook, cell);
+        let ends_in_it = |&count: &usize| {
+            let mut last = self.steps.iter().take(count).rev().take(FREE_STEPS);
+            last.any(|step| self.outlook.cell(step.to).is_some_and(is_shunned))
+        };
+        if ends_in_it(&window) && !self.exits(self.outlook.origin).into_iter().all(is_shunned) {
+            (window..FURTHEST).find(|count| !ends_in_it(count)).unwrap_or(FURTHEST)
+        } else {
+            window
+        }
+    }
+
     /// Each way to the end of the window, for each first step.
     pub fn ways(
         &mut self,
         window: usize,
         latitude: Latitude,
-        (searcher, oncoming): (&mut Searcher, &Oncoming),
+        (searcher, oncoming, sight): (&mut Searcher, &Oncoming, Sight),
     ) -> Vec<Way> {
         /// No way is worth taking that costs this many times the present one.
         const DEAREST: u64 = 8;
+        /// A unit in a throng is worth a detour of this many steps.
+        const JOSTLE: u64 = 3;
         let steps = &self.steps[..window];
         let goal = steps.last().map_or(Some(self.outlook.origin), |end| self.outlook.cell(end.to));
         let Some(goal) = goal.filter(|_| window > 0 || self.steps.is_empty()) else {
@@ -80,7 +99,8 @@ impl Traveller<'_> {
         }
         let (scene, origin) = (&self.outlook.scene, self.outlook.origin);
         let ways = on_ground!(scene, |ground| {
-            let busy = Busy { ground, scene, oncoming, speed: self.speed, goal };
+            let jostle = Cost(dearest(ground, origin, Flow::Outward).0 * JOSTLE);
+            let busy = Busy { ground, scene, oncoming, sight, speed: self.speed, jostle, goal };
             let [out, back] =
                 [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
             let slack = match (latitude, steps.first()) {

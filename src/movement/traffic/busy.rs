@@ -1,0 +1,82 @@
+//! What other units add to the price of a way round.
+
+use super::{Company, Oncoming, Sight};
+use crate::{
+    movement::Speed,
+    rules::Scene,
+    search::{Cell, Cost, Direction, Edge, Flow, Ground},
+};
+
+/// A ground on which steps are dearer where they would meet other units.
+pub(super) struct Busy<'a, G> {
+    pub ground: &'a G,
+    pub scene: &'a Scene<'a>,
+    pub oncoming: &'a Oncoming,
+    pub sight: Sight,
+    pub speed: Speed,
+    /// What it costs to get past a unit in a throng.
+    pub jostle: Cost,
+    /// The one cell where a step may end the turn.
+    pub goal: Cell,
+}
+
+impl Sight {
+    /// Whether a cell is one to keep away from.
+    #[inline(always)]
+    pub(super) fn shuns(self, scene: &Scene, cell: Cell) -> bool {
+        let Self::Throng(company) = self else { return false };
+        let (floor, here) = scene.find(cell);
+        floor.profile.squares[here.index()].is_held()
+            && cell != scene.origin
+            && (company == Company::Plain || scene.crowd.met(floor, here).next().is_some())
+    }
+}
+
+impl<G: Ground> Ground for Busy<'_, G> {
+    fn cell_count(&self) -> usize {
+        self.ground.cell_count()
+    }
+
+    #[inline(always)]
+    fn edges(
+        &self,
+        cell: Cell,
+        flow: Flow,
+        arrival: Option<Direction>,
+        mut visit: impl FnMut(Edge),
+    ) {
+        let jostle = |cell| Cost(self.jostle.0 * u64::from(self.sight.shuns(self.scene, cell)));
+        let inward_jostle = (flow == Flow::Inward).then(|| jostle(cell));
+        // Signals make a price depend on where the step began.
+        let has_signals = !self.oncoming.is_empty();
+        self.ground.edges(
+            cell,
+            flow,
+            arrival.filter(|_| !has_signals),
+            #[inline(always)]
+            |mut edge| {
+                let ends =
+                    if flow == Flow::Outward { [cell, edge.cell] } else { [edge.cell, cell] };
+                let mut cost = edge.toll.cost;
+                if has_signals {
+                    let places = ends.map(|cell| self.scene.place(cell));
+                    let tenths = 10 + self.oncoming.delay(self.scene, self.speed, places);
+                    cost = Cost(cost.0 * tenths / 10);
+                }
+                cost = cost + inward_jostle.unwrap_or_else(|| jostle(edge.cell));
+                edge.toll.cost = cost.min(Cost::MAX_STEP);
+                if !edge.toll.ends_turn || ends[1] == self.goal {
+                    visit(edge);
+                }
+            },
+        );
+    }
+
+    fn may_stop(&self, cell: Cell) -> bool {
+        self.ground.may_stop(cell)
+    }
+
+    fn directness(&self, from: Cell, direction: Direction, goal: Cell) -> i64 {
+        self.ground.directness(from, direction, goal)
+    }
+}
