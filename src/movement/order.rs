@@ -121,6 +121,14 @@ impl Order {
         Goal { board: goal.board.or(self.began_on), ..goal }
     }
 
+    /// Its goal, or in a group its own tile, once it has one.
+    pub(super) fn destination(&self) -> Goal {
+        match self.routing {
+            Routing::Settle { tile, .. } => tile.into(),
+            _ => self.resolve(self.goal),
+        }
+    }
+
     /// Strikes off the next waypoints, if the unit is on them.
     pub(super) fn reach(&mut self, place: Place) {
         let home = self.began_on.unwrap_or(place.board);
@@ -209,11 +217,11 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
 /// However an [`Order`] leaves its unit, it passes here, and so it ends exactly once.
 fn record_ending(
     discard: On<Discard, Order>,
-    orders: Query<&Order>,
+    orders: Query<(&Order, Has<Route>, Has<AwaitingTurn>)>,
     (mut endings, mut gatherings): (ResMut<Endings>, ResMut<Gatherings>),
     mut commands: Commands,
 ) {
-    if let Ok(order) = orders.get(discard.entity) {
+    if let Ok((order, has_route, awaits_turn)) = orders.get(discard.entity) {
         if let Routing::Gather(group) = order.routing {
             gatherings.leave(group);
         }
@@ -223,6 +231,9 @@ fn record_ending(
             outcome: order.outcome.unwrap_or(MoveOutcome::Cancelled),
         }));
         let allowance = order.allowance;
+        if !has_route && !awaits_turn && allowance == Cost::ZERO {
+            return;
+        }
         commands.entity(discard.entity).queue_silenced(move |unit: EntityWorldMut| {
             let points = unit.get::<MovementPoints>().filter(|_| allowance > Cost::ZERO).copied();
             let entity = unit.id();

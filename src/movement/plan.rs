@@ -1,9 +1,9 @@
 //! The pathfinding system, which turns orders into routes.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bevy::{
-    ecs::{query::QueryData, system::NonSendMarker},
+    ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
     prelude::*,
     tasks::{ComputeTaskPool, ParallelSlice, TaskPool},
     utils::Parallel,
@@ -22,7 +22,7 @@ use super::{
 use crate::{
     board::{BoardError, Revision},
     pathfinder::{Goal, Outlook, Route, RouteError, Survey},
-    rules::{Manner, on_ground},
+    rules::Manner,
     search::{Cost, Searcher},
     unit::MovementPoints,
 };
@@ -64,59 +64,66 @@ pub fn plan_routes(
     if given.take_rush() {
         return;
     }
-    let mut pending: Vec<_> = orders.iter().filter(|it| it.order.outcome.is_none()).collect();
-    pending.sort_by_cached_key(|it| it.order.sequence);
-    muster.forget_stale_fields(&survey, &pending);
+    let pending: Vec<_> = orders.iter().filter(|it| it.order.outcome.is_none()).collect();
+    let due = take_share(&pending, &survey, &mut muster, &mut searchers.borrow_local_mut());
+    // A swap has no plan of its own, since its two units set off together.
+    let mut searches: Vec<_> = due.iter().filter(|(_, it)| !it.order.routing.is_swap()).collect();
+    // The longest first, so that no thread is left with one at the end.
+    searches.sort_by_key(|(share, _)| Reverse(*share));
 
-    let (mut due, mut room, mut is_spreading) = (Vec::new(), Share::TICK, false);
-    for it in &pending {
-        if is_spreading && muster.is_waiting(it.order) {
-            continue;
+    let plan_all = |_, batch: &[&(Share, &PendingItem)]| -> Vec<_> {
+        let searcher = &mut searchers.borrow_local_mut();
+        batch.iter().map(|(_, it)| (it.entity, plan(it, (&survey, searcher), &muster))).collect()
+    };
+    let plans = if searches.len() > 1 {
+        let pool = ComputeTaskPool::get_or_init(TaskPool::new);
+        let batch = searches.len().div_ceil(16 * (pool.thread_num() + 1));
+        searches.par_chunk_map(pool, batch, plan_all)
+    } else {
+        vec![plan_all(0, &searches)]
+    };
+    let mut plans: EntityHashMap<_> = plans.into_iter().flatten().collect();
+    for (_, it) in due {
+        let (unit, sequence) = (it.entity, it.order.sequence);
+        if let Routing::Swap(partner) = it.order.routing {
+            commands.queue(move |world: &mut World| swap::try_to_begin(world, [unit, partner]));
+        } else if let Some(plan) = plans.remove(&unit) {
+            commands.queue(move |world: &mut World| adopt(world, unit, sequence, plan));
         }
+    }
+}
+
+/// The orders that this tick has room for, the earliest first, with their groups' fields made.
+fn take_share<'a, 'w, 's>(
+    pending: &'a [PendingItem<'w, 's>],
+    survey: &Survey,
+    muster: &mut Muster,
+    searcher: &mut Searcher,
+) -> Vec<(Share, &'a PendingItem<'w, 's>)> {
+    muster.forget_stale_fields(survey, pending);
+    // Of a burst, a tick takes too few for a sort to pay.
+    let mut queue: BinaryHeap<_> =
+        pending.iter().enumerate().map(|(index, it)| Reverse((it.order.sequence, index))).collect();
+    let (mut due, mut room) = (Vec::new(), Share::TICK);
+    while let Some(Reverse((_, index))) = queue.pop() {
+        let it = &pending[index];
         let outlook = survey.outlook(it.order.search(it.entity));
         if matches!(outlook, Err(RouteError::Board(BoardError::Loading))) {
             continue;
         }
         let (share, is_first) =
-            (Share::of(it.order, outlook.as_ref().ok(), &muster), room == Share::TICK);
+            (Share::of(it.order, outlook.as_ref().ok(), muster), room == Share::TICK);
         if !room.spend(share) && !is_first {
             break;
         }
-        muster.prepare(it, &pending, &survey, &mut searchers.borrow_local_mut());
+        muster.prepare(it, pending, survey, searcher);
         if muster.is_waiting(it.order) {
-            is_spreading = true;
+            queue.retain(|&Reverse((_, index))| !muster.is_waiting(pending[index].order));
         } else {
             due.push((share, it));
         }
     }
-    // The longest first, so that no thread is left with one at the end.
-    due.sort_by_key(|&(share, _)| Reverse(share));
-
-    let plan_all = |_, batch: &[(Share, &PendingItem)]| -> Vec<_> {
-        let searcher = &mut searchers.borrow_local_mut();
-        batch.iter().map(|(_, it)| plan(it, (&survey, searcher), &muster)).collect()
-    };
-    let plans = if due.len() > 1 {
-        let pool = ComputeTaskPool::get_or_init(TaskPool::new);
-        due.par_chunk_map(pool, due.len().div_ceil(16 * (pool.thread_num() + 1)), plan_all)
-    } else {
-        vec![plan_all(0, &due)]
-    };
-    let mut plans: Vec<_> =
-        due.into_iter().map(|(_, it)| it).zip(plans.into_iter().flatten()).collect();
-    plans.sort_by_key(|(it, _)| it.order.sequence);
-    for (it, plan) in plans {
-        let (unit, sequence) = (it.entity, it.order.sequence);
-        match (&it.order.routing, plan) {
-            (_, Some(plan)) => {
-                commands.queue(move |world: &mut World| adopt(world, unit, sequence, plan));
-            }
-            (&Routing::Swap(partner), None) => {
-                commands.queue(move |world: &mut World| swap::try_to_begin(world, [unit, partner]));
-            }
-            _ => {}
-        }
-    }
+    due
 }
 
 /// Gives a unit a new route, outside the tick's share.
@@ -128,22 +135,18 @@ pub(super) fn plan_now(world: &mut World, unit: Entity) {
         mut searcher: Local<Searcher>,
     ) -> Option<(Sequence, Result<Plan, MoveOutcome>)> {
         let it = orders.get(unit).ok()?;
-        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &muster)?))
+        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &muster)))
     }
     if let Ok(Some((sequence, plan))) = world.run_system_cached_with(plan_one, unit) {
         adopt(world, unit, sequence, plan);
     }
 }
 
-/// A swap has no plan of its own, since its two units set off together.
 fn plan(
     &PendingItem { entity: unit, order, points }: &PendingItem,
     (survey, searcher): (&Survey, &mut Searcher),
     muster: &Muster,
-) -> Option<Result<Plan, MoveOutcome>> {
-    if let Routing::Swap(_) = order.routing {
-        return None;
-    }
+) -> Result<Plan, MoveOutcome> {
     let search = order.search(unit);
     let search = if order.jammed { search.among_present_units() } else { search };
     let query = |outlook: &mut Outlook, searcher: &mut _| {
@@ -159,22 +162,20 @@ fn plan(
         (Err(RouteError::Blocked(_)), Routing::Gather(_)) => {
             survey.outlook(search).and_then(|it| it.follow([]))
         }
-        (Err(_), &Routing::Settle { tile, radius, .. }) => {
+        (Err(error), &Routing::Settle { tile, radius, .. }) => {
             survey.run(searcher, search, |outlook, searcher| {
-                outlook.route_toward(searcher, tile.into(), radius + radius + GROUP_MARGIN)
+                outlook.route_near(searcher, tile.into(), radius + radius + GROUP_MARGIN, error)
             })
         }
         (route, _) => route,
     };
     let checked = survey.changes.revision_for(points.copied());
-    Some(route.map(|route| Plan::new(route, checked)).map_err(|error| {
-        match (error, order.obstacle) {
-            (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {
-                MoveOutcome::Blocked(wall)
-            }
-            _ => error.into(),
+    route.map(|route| Plan::new(route, checked)).map_err(|error| match (error, order.obstacle) {
+        (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {
+            MoveOutcome::Blocked(wall)
         }
-    }))
+        _ => error.into(),
+    })
 }
 
 fn find_route(
@@ -184,27 +185,25 @@ fn find_route(
     muster: &Muster,
 ) -> Result<Route, RouteError> {
     let goal = order.resolve(order.goal);
-    if let Some(Blocker::Unit(other)) = order.obstacle.filter(|_| order.jammed)
-        && let Ok(goal) = outlook.goal(goal)
-        && on_ground!(&outlook.scene, |ground| searcher.is_shut_in(
-            ground,
-            [outlook.origin, goal],
-            1000
-        ))
-    {
-        return Err(RouteError::Blocked(other));
-    }
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };
+    // In the thick of a jam, a search from the goal would cover the map before it gave up.
+    if let Some(Blocker::Unit(other)) = order.obstacle.filter(|_| order.jammed)
+        && order.routing != Routing::Nearest
+        && outlook.is_shut_in(searcher, order.destination())
+    {
+        return Err(RouteError::Blocked(other));
+    }
     match &order.routing {
         Routing::Via(waypoints) if !waypoints.is_empty() => {
             outlook.route_via(searcher, to_goal(waypoints).into_iter())
         }
-        Routing::Via(_) | Routing::Return(_) => outlook.route_to(searcher, goal),
-        Routing::Nearest => outlook.route_toward(searcher, goal, Cost::UNLIMITED),
+        Routing::Via(_) | Routing::Return(_) | Routing::Settle { .. } => {
+            outlook.route_to(searcher, order.destination())
+        }
+        Routing::Nearest => outlook.route_toward(searcher, goal),
         &Routing::Gather(group) => muster.route(group, (unit, order), outlook, searcher),
-        &Routing::Settle { tile, .. } => outlook.route_to(searcher, tile.into()),
         Routing::Exactly(tiles) => outlook.follow_goals(to_goal(tiles)),
         Routing::Shove | Routing::Swap(_) => outlook.follow_goals([goal]),
         Routing::Teleport => {

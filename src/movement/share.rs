@@ -3,7 +3,10 @@
 //! It is guessed from the order and the map alone. Time, tiles claimed and tables differ from one
 //! machine to the next, and a run must not.
 
-use super::{Order, group::Muster, move_to::Routing};
+use super::{
+    Order,
+    group::{Muster, sharing_a_field},
+};
 use crate::pathfinder::Outlook;
 
 /// In squared tiles of distance, each of which costs a route a few nanoseconds.
@@ -11,21 +14,17 @@ use crate::pathfinder::Outlook;
 pub(super) struct Share(u64);
 
 impl Share {
-    /// About 25 routes between random tiles of a 512x512 map, or four hundred short ones.
-    pub const TICK: Self = Self(3_800_000);
+    /// About 23 routes between random tiles of a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(3_500_000);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 9_000;
+    const ANY_ORDER: u64 = 8_300;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 
     pub fn of(order: &Order, outlook: Option<&Outlook>, muster: &Muster) -> Self {
-        let goal = match order.routing {
-            Routing::Settle { tile, .. } => tile.into(),
-            _ => order.resolve(order.goal),
-        };
         let distance = outlook.and_then(|outlook| {
             let (home, (floor, goal)) =
-                (&outlook.floors[0], outlook.find(outlook.goal(goal).ok()?));
+                (&outlook.floors[0], outlook.find(outlook.goal(order.destination()).ok()?));
             Some(u64::from(if floor.board == home.board {
                 home.topology.distance(outlook.origin, goal)
             } else {
@@ -33,10 +32,8 @@ impl Share {
             }))
         });
         let distance = distance.unwrap_or_default();
-        let search = match order.routing {
-            Routing::Gather(group)
-                if order.began_on.is_none() && outlook.is_some_and(|it| it.custom.is_empty()) =>
-            {
+        let search = match outlook.and_then(|outlook| sharing_a_field(order, outlook.custom)) {
+            Some(group) => {
                 match muster.unopened(group) {
                     // A field that is too large is spread over ticks, and leaves room in each.
                     Some(members) => (Self::FIELD_FACTOR * distance.pow(2)
@@ -45,8 +42,8 @@ impl Share {
                     None => distance,
                 }
             }
-            _ if order.routing.reroutes() => distance.pow(2),
-            _ => 0,
+            None if order.routing.reroutes() => distance.pow(2),
+            None => 0,
         };
         Self(Self::ANY_ORDER + search)
     }

@@ -2,7 +2,7 @@
 
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
-    rules::{Manner, Others},
+    rules::{Manner, Others, on_ground},
     search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
 };
 
@@ -31,17 +31,23 @@ impl Outlook<'_> {
         self.follow(cells)
     }
 
-    /// Failing the goal, it looks no further than `reach` for the nearest tile.
     pub fn route_toward(
         &mut self,
         searcher: &mut Searcher,
         goal: Goal,
-        reach: Cost,
     ) -> Result<Route, RouteError> {
-        let error = match self.route_to(searcher, goal) {
-            Ok(route) => return Ok(route),
-            Err(error) => error,
-        };
+        self.route_to(searcher, goal)
+            .or_else(|error| self.route_near(searcher, goal, Cost::UNLIMITED, error))
+    }
+
+    /// For a goal that had this error: the route to the nearest tile to it, of those within `reach`.
+    pub fn route_near(
+        &mut self,
+        searcher: &mut Searcher,
+        goal: Goal,
+        reach: Cost,
+        error: RouteError,
+    ) -> Result<Route, RouteError> {
         self.limit = self.limit.min(reach);
         let (floor, goal) = self.find(self.goal(goal)?);
         self.spread(searcher, (u32::MAX, Sorting::Rough), |_| false);
@@ -53,6 +59,18 @@ impl Outlook<'_> {
         });
         let (route, _) = self.route(searcher, nearest.ok_or(error)?.0)?;
         Ok(route.fallen_short())
+    }
+
+    /// Whether the mover is in a small pocket that has no way to a goal.
+    pub fn is_shut_in(&self, searcher: &mut Searcher, goal: Goal) -> bool {
+        const POCKET: usize = 1000;
+        self.goal(goal).is_ok_and(|goal| {
+            on_ground!(&self.scene, |ground| searcher.is_shut_in(
+                ground,
+                [self.origin, goal],
+                POCKET
+            ))
+        })
     }
 
     /// The best route to a goal that the mover could stop on, and the purse on arrival.

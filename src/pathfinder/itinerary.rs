@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{Goal, Outlook, Route, RouteError, RouteStep};
 use crate::{
+    board::Place,
     rules::Obstacle,
     search::{Budget, Cell, Purse, Stride},
 };
@@ -59,6 +60,18 @@ impl Outlook<'_> {
         let (route, purse) = self.schedule(&trail, self.budget)?;
         let (budget, limit) = self.clock(u32::MAX);
         if budget.time(purse) <= limit { Ok((route, purse)) } else { Err(RouteError::LimitReached) }
+    }
+
+    /// Whether a route to `end` enters the origin. Most steps are too early or too late to, and are not read.
+    pub fn is_on(&self, route: &Route, end: Place) -> bool {
+        let (floor, here) = (&self.floors[0], self.place(self.origin));
+        let least_steps = |place: Place| {
+            let cell = self.cell(place).filter(|_| !self.has_shortcuts());
+            cell.map_or(0, |cell| floor.topology.distance(cell, self.origin) as usize)
+        };
+        let first = least_steps(route.start()).saturating_sub(1);
+        let last = route.steps().len().saturating_sub(least_steps(end));
+        route.steps().get(first..last).is_some_and(|steps| steps.iter().any(|step| step.to == here))
     }
 
     /// Why a step onto a cell is not possible.

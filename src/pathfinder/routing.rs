@@ -5,7 +5,7 @@ use bevy::{ecs::entity::Entity, platform::collections::HashMap};
 use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
 #[cfg(doc)]
 use crate::prelude::*;
-use crate::search::{Cost, Sorting};
+use crate::search::Sorting;
 
 impl Pathfinder<'_, '_> {
     /// A cheapest route from the search's tile to `goal`. For a unit with [`MovementPoints`], one
@@ -75,9 +75,7 @@ impl Pathfinder<'_, '_> {
         search: impl Into<Search<'a>>,
         goal: impl Into<Goal>,
     ) -> Result<Route, RouteError> {
-        self.run(search.into(), |outlook, searcher| {
-            outlook.route_toward(searcher, goal.into(), Cost::UNLIMITED)
-        })
+        self.run(search.into(), |outlook, searcher| outlook.route_toward(searcher, goal.into()))
     }
 
     /// The route through exactly these tiles, each a step from the one before, with its costs and

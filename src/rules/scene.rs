@@ -143,7 +143,7 @@ impl<'a> Scene<'a> {
     }
 
     /// A portal or a seam can make any two tiles neighbours.
-    fn has_shortcuts(&self) -> bool {
+    pub fn has_shortcuts(&self) -> bool {
         let home = &self.floors[0];
         home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty())
     }

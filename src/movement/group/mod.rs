@@ -18,7 +18,7 @@ use crate::{
     unit::{Footprint, OnTile, UnitOf},
 };
 
-pub(super) use muster::Muster;
+pub(super) use muster::{Muster, sharing_a_field};
 pub(super) use settle::{choose_tile, settle};
 
 pub fn plugin(app: &mut App) {

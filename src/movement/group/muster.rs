@@ -9,7 +9,7 @@ use crate::{
     board::{MovementClass, Place, Revision, Side},
     movement::{Order, move_to::Routing, plan::PendingItem, sequence::Sequence},
     pathfinder::{Field, Outlook, Route, RouteError, RouteStep, Survey},
-    rules::on_ground,
+    rules::{CustomRules, on_ground},
     search::{Cell, Cost, Searcher, Sorting},
     unit::{Climbing, Footing, Footprint, UnitOf},
 };
@@ -56,6 +56,12 @@ fn ticks_for_field(outlook: &Outlook, goal: Cell, starts: impl Iterator<Item = P
 fn setting_out(order: &Order) -> Option<Sequence> {
     let Routing::Gather(group) = order.routing else { return None };
     order.began_on.is_none().then_some(group)
+}
+
+/// The group whose field an order's next route comes from. A game's own rule can tell any two units
+/// apart, and then there is none.
+pub(in crate::movement) fn sharing_a_field(order: &Order, rules: &CustomRules) -> Option<Sequence> {
+    setting_out(order).filter(|_| rules.is_empty())
 }
 
 impl Muster<'_, '_> {
@@ -108,8 +114,6 @@ impl Muster<'_, '_> {
             .iter()
             .filter(is_alike)
             .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
-        // A game's own rule can tell any two units apart.
-        let shares_a_field = survey.custom.is_empty();
         let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
         if gathering.ground.is_none() {
             let ground = survey.run(searcher, search, |outlook, searcher| {
@@ -120,7 +124,7 @@ impl Muster<'_, '_> {
             });
             gathering.ground = Some(ground.unwrap_or_default());
         }
-        if !shares_a_field {
+        if sharing_a_field(it.order, &survey.custom).is_none() {
             gathering.wait = 0;
             return;
         }

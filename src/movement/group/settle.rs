@@ -82,9 +82,11 @@ fn trade_tiles(
     let Routing::Settle { group, .. } = order.routing else { return None };
     let (mine, here) = (survey.outlook(order.search(unit)).ok()?, route.end());
     let would_be_cut_off = |&(other, order, route): &(Entity, &Order, &Route)| {
-        matches!(order.routing, Routing::Settle { group: its, tile, .. } if its == group && tile != here)
+        let Routing::Settle { group: its, tile, .. } = order.routing else { return false };
+        its == group
+            && tile != here
             && !route.falls_short()
-            && route.steps().iter().any(|step| step.to == here)
+            && mine.is_on(route, tile)
             && survey
                 .outlook(order.search(other))
                 .is_ok_and(|its| its.mover.footprint == mine.mover.footprint)

@@ -8,9 +8,13 @@ use crate::{
     movement::{
         Blocker, MoveOutcome,
         decide::{Action, Guide},
+        move_to::Routing,
         walk::Liberty,
     },
 };
+
+/// Within so many steps of its group's ground, a unit that is held up makes for its own tile.
+const NEAR_THE_GROUND: usize = 32;
 
 impl Guide<'_, '_> {
     /// Looks for a better way on, if its next tile is free but other walkers lie ahead.
@@ -43,6 +47,12 @@ impl Guide<'_, '_> {
         let (order, has_points) = (walker.order, self.charter.points(unit).is_some());
         if order.routing.is_one_step() {
             return Some(Action::Replan(Some(blocker)));
+        }
+        // A throng cannot all come in by one tile.
+        if matches!((road.horizon.sight, &order.routing), (Sight::Throng(_), Routing::Gather(_)))
+            && walker.route?.steps().len() <= NEAR_THE_GROUND
+        {
+            return Some(Action::ChooseTile);
         }
         let crowd = self.charter.survey.outlook(order.search(unit)).ok()?.crowd;
         let its = self.walkers.get(other).ok();
