@@ -71,7 +71,7 @@ impl Charter<'_, '_> {
     }
 
     pub(super) fn step(&self, unit: Entity) -> Option<&Step> {
-        self.steps.get(unit).ok().filter(|step| step.is_under_way())
+        self.steps.get(unit).ok().filter(|step| !step.is_over())
     }
 
     /// The route's steps up to the next tile where the unit can stop, or all of them in a swap.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     AwaitingTurn, MoveOutcome, Step,
-    leg::{Leg, drop_leg},
+    leg::{Leg, come_to_rest, drop_leg},
     order::conclude,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 pub fn notice_displacement(
     discard: On<Discard, (OnTile, UnitOf)>,
     walkers: Query<
-        (Option<&Leg>, Option<&UnitOf>, Option<&OnTile>),
+        (Option<&Leg>, Option<&UnitOf>, Option<&OnTile>, Has<Route>, Has<AwaitingTurn>),
         Or<(With<Leg>, With<Route>, With<AwaitingTurn>)>,
     >,
     mut commands: Commands,
@@ -25,7 +25,11 @@ pub fn notice_displacement(
     let unit = discard.entity;
     match walkers.get(unit) {
         // Its own step has ended.
-        Ok((Some(leg), Some(of), Some(on))) if leg.at != Place::new(of.0, on.0) => return,
+        Ok((Some(leg), Some(of), Some(on), ..)) if leg.at != Place::new(of.0, on.0) => return,
+        // It has landed, and any order that it has will be planned from wherever it is put.
+        Ok((Some(leg), .., false, false)) if !leg.is_under_way() => {
+            return commands.queue(move |world: &mut World| come_to_rest(world, unit));
+        }
         Ok(_) => {}
         Err(_) => return,
     }
@@ -36,7 +40,7 @@ pub fn notice_displacement(
             (Some(on), Some(of)) => {
                 let expected =
                     world.get::<Leg>(unit).map(|leg| leg.at).or(world.get(unit).map(Route::start));
-                if !world.get(unit).is_some_and(Step::is_under_way)
+                if world.get(unit).is_none_or(Step::is_over)
                     && expected == Some(Place::new(of.0, on.0))
                 {
                     return;

@@ -150,10 +150,13 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     {
         leg.sealed = true;
     }
-    if let Some(mut step) = world.get_mut::<Step>(unit) {
+    if let Some(mut step) = world.get_mut::<Step>(unit).filter(|_| is_last) {
         step.way = Way::Over;
     }
     put(world, unit, step.to);
+    if !is_last {
+        remove::<Step>(world, unit);
+    }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         order.reach(step.to);
     }
@@ -204,7 +207,7 @@ fn retreat(
 ) {
     let walking_back = world
         .get_mut::<Step>(unit)
-        .filter(|step| step.is_under_way() && step.from() == kept)
+        .filter(|step| step.from() == kept)
         .map(|mut step| step.turn_back());
     if let Some(mut leg) = world.get_mut::<Leg>(unit) {
         leg.partner = None;

@@ -30,6 +30,7 @@ mod pace;
 mod plan;
 mod prefetch;
 mod review;
+mod scrap;
 mod sequence;
 mod share;
 mod step;
@@ -78,6 +79,7 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     app.add_plugins((order::plugin, group::plugin, turns::plugin, undo::plugin))
         .init_resource::<walk::WalkingClock>()
         .init_resource::<walk::Tick>()
+        .init_resource::<scrap::Scrap>()
         .add_observer(swap::order_swap)
         .add_observer(pace::finish_step)
         .add_observer(displacement::notice_displacement)
@@ -88,6 +90,7 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
                 (report_endings(), plan::plan_routes.run_if(any_with_component::<Order>))
                     .chain()
                     .in_set(MovementSystems::Plan),
+                scrap::free_scrap.run_if(scrap::has_scrap).in_set(MovementSystems::Sync),
                 (walk::pass_time.run_if(may_walk), report_endings())
                     .chain()
                     .in_set(MovementSystems::Step),

@@ -11,6 +11,7 @@ use super::{
     group::Gatherings,
     leg::Leg,
     move_to::{Routing, Timing},
+    scrap::scrap_route,
     sequence::{OrdersGiven, Sequence},
     traffic::Patience,
 };
@@ -152,7 +153,7 @@ pub struct Motion {
 pub type MotionMarks = (Order, Paused, AwaitingTurn);
 
 impl MotionItem<'_, '_> {
-    pub fn is_underway(&self) -> bool {
+    pub fn is_traffic(&self) -> bool {
         self.has_order && !self.paused && !self.awaits_turn
     }
 }
@@ -178,7 +179,7 @@ pub(super) fn give(
         old.outcome.get_or_insert(MoveOutcome::Replaced);
     }
     // A game can have put a route of its own there.
-    remove::<Route>(world, entity);
+    scrap_route(world, entity);
     insert(
         world,
         entity,

@@ -3,6 +3,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use crate::board::Place;
+#[cfg(doc)]
+use crate::prelude::*;
 
 /// On a unit, from when it sets off until it comes to rest: the step that it is taking.
 ///
@@ -29,7 +31,7 @@ pub struct Step {
 pub(super) enum Way {
     Onward,
     Back,
-    /// The unit is on its new tile.
+    /// The unit is on the last tile of its leg.
     Over,
 }
 
@@ -75,8 +77,9 @@ impl Step {
         }
     }
 
-    pub(crate) fn is_under_way(&self) -> bool {
-        self.way != Way::Over
+    /// Whether the unit has landed. Only an observer, such as one of [`TileEntered`], finds it so.
+    pub fn is_over(&self) -> bool {
+        self.way == Way::Over
     }
 
     pub(super) fn left(&self) -> Duration {

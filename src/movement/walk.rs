@@ -24,13 +24,13 @@ use super::{
     move_to::Routing,
     order::conclude,
     plan::replan,
-    traffic::{Company, Move, Road, steer},
+    traffic::{Makeup, Move, Road, steer},
     undo::set_off,
 };
 use crate::{
     board::{Changes, Loading, Revision},
     pathfinder::Route,
-    unit::{Footprint, Hidden, Provisional, UnitLayer, UnitOf},
+    unit::{Footprint, Hidden, OnTile, Provisional, UnitLayer, UnitOf},
 };
 
 /// So many units in mid-step turn back as soon as their tile closes. More find out on reaching it, or
@@ -63,6 +63,9 @@ pub struct Resting {
     has_route: Has<Route>,
 }
 
+/// Units whose holds are not in the way of every other.
+type Special = Or<(With<Hidden>, With<UnitLayer>, With<Footprint>, With<Provisional>)>;
+
 /// It runs on the main thread, as what follows does, so that both find the units in one cache.
 pub fn pass_time(
     (time, changes, _): (Res<Time>, Res<Changes>, NonSendMarker),
@@ -70,7 +73,7 @@ pub fn pass_time(
     mut stepping: Query<(Entity, &mut Step, &Leg, Option<&Order>, Option<&UnitOf>)>,
     resting: Query<Resting, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
     loading: Query<(), With<Loading>>,
-    unlike: Query<(), Or<(With<Hidden>, With<UnitLayer>, With<Footprint>)>>,
+    special: Query<(), (With<OnTile>, Special)>,
     mut commands: Commands,
 ) {
     let (time, revision) = (time.delta(), changes.revision());
@@ -91,8 +94,10 @@ pub fn pass_time(
         let may_be_closed =
             (is_edited || is_watchful && step.is_added()) && leg.checked != Some(revision);
         if may_be_closed || step.ends_within(time) {
-            // It can have been saved by an observer, as it landed.
-            landed.extend((!step.is_under_way()).then_some(unit));
+            // It comes from a save that an observer made in mid-tick.
+            if step.is_over() {
+                landed.push(unit);
+            }
             agenda.keep_time(unit, time);
             agenda.add(Stage::Land, order.map_or(leg.sequence, |it| it.sequence), unit);
         } else {
@@ -117,8 +122,8 @@ pub fn pass_time(
         }
     }
     if !agenda.is_empty() {
-        let company = if unlike.is_empty() { Company::Plain } else { Company::Mixed };
-        road.begin_tick(stepping.iter().len() + resting.iter().len(), company);
+        let makeup = if special.is_empty() { Makeup::Uniform } else { Makeup::Mixed };
+        road.begin_tick(stepping.iter().len() + resting.iter().len(), makeup);
         commands.run_system_cached(walk_units);
     }
 }
@@ -126,7 +131,9 @@ pub fn pass_time(
 fn walk_units(world: &mut World, guide: &mut SystemState<Guide<'static, 'static>>) {
     world.try_resource_scope(|world, tick: Mut<Tick>| {
         let Tick { agenda, road, landed, .. } = tick.into_inner();
-        if let Ok(guide) = guide.get_mut(world) {
+        if road.is_thronged()
+            && let Ok(guide) = guide.get_mut(world)
+        {
             guide.prefetch(agenda.units());
         }
         let mut walk = Walk { world, guide, agenda, road, landed };
@@ -184,12 +191,12 @@ impl Walk<'_> {
                     }
                     begin_leg(world, unit, charted.leg);
                     self.agenda.wake(unit);
-                    if !step_out(world, unit, time) {
-                        return;
+                    world.flush();
+                    if is_as_charted(world, unit) {
+                        begin_step(world, unit);
                     }
                 }
-                Action::BeginStep if step_out(world, unit, time) => {}
-                Action::BeginStep => return,
+                Action::BeginStep => begin_step(world, unit),
                 Action::KeepStepping => {
                     spend(world, time);
                     return;
@@ -224,6 +231,14 @@ impl Walk<'_> {
             }
             // What observers did must count for the next action.
             world.flush();
+            // That is nearly always to keep stepping, which takes no guide to find out.
+            if is_as_charted(world, unit)
+                && let Some(mut step) = world.get_mut::<Step>(unit)
+                && !step.ends_within(time)
+            {
+                step.spend(time);
+                return;
+            }
         }
     }
 
@@ -235,12 +250,10 @@ impl Walk<'_> {
     }
 }
 
-/// Begins a step, and says whether there is time to complete it.
-fn step_out(world: &mut World, unit: Entity, time: Duration) -> bool {
-    begin_step(world, unit);
-    world.flush();
-    let unfinished = world.get_mut::<Step>(unit).filter(|step| !step.ends_within(time));
-    unfinished.map(|mut step| step.spend(time)).is_none()
+/// Whether no observer has changed the rules since a unit's leg was checked.
+fn is_as_charted(world: &World, unit: Entity) -> bool {
+    let revision = world.get_resource().map(Changes::revision);
+    world.get::<Leg>(unit).is_some_and(|leg| leg.checked == revision)
 }
 
 fn end(world: &mut World, unit: Entity, outcome: MoveOutcome) {

@@ -3,7 +3,7 @@
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
     rules::{Manner, Others, on_ground},
-    search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
+    search::{Budget, Cell, Cost, Ground, Halt, Purse, Searcher, Sorting},
 };
 
 impl Outlook<'_> {
@@ -61,16 +61,15 @@ impl Outlook<'_> {
         Ok(route.fallen_short())
     }
 
-    /// Whether the mover is in a small pocket that has no way to a goal.
-    pub fn is_shut_in(&self, searcher: &mut Searcher, goal: Goal) -> bool {
+    /// Whether the mover is in a pocket, far smaller than its map, that has no way to a goal.
+    pub fn is_shut_in(&mut self, searcher: &mut Searcher, goal: Cell) -> bool {
         const POCKET: usize = 1000;
-        self.goal(goal).is_ok_and(|goal| {
-            on_ground!(&self.scene, |ground| searcher.is_shut_in(
-                ground,
-                [self.origin, goal],
-                POCKET
-            ))
-        })
+        self.open_goal = Some(goal);
+        let ends = [self.origin, goal];
+        let is_shut_in = self.cell_count() > 16 * POCKET
+            && on_ground!(&self.scene, |ground| searcher.is_shut_in(ground, ends, POCKET));
+        self.open_goal = None;
+        is_shut_in
     }
 
     /// The best route to a goal that the mover could stop on, and the purse on arrival.

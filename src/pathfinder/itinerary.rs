@@ -63,7 +63,7 @@ impl Outlook<'_> {
     }
 
     /// Whether a route to `end` enters the origin. Most steps are too early or too late to, and are not read.
-    pub fn is_on(&self, route: &Route, end: Place) -> bool {
+    pub fn lies_on(&self, route: &Route, end: Place) -> bool {
         let (floor, here) = (&self.floors[0], self.place(self.origin));
         let least_steps = |place: Place| {
             let cell = self.cell(place).filter(|_| !self.has_shortcuts());

@@ -38,7 +38,7 @@ impl PresenceItem<'_, '_> {
     }
 
     pub fn is_in_mid_step(&self) -> bool {
-        self.is_reserved && self.step.is_none_or(Step::is_under_way)
+        self.is_reserved && !self.step.is_some_and(Step::is_over)
     }
 
     fn steps_aside(&self) -> bool {

@@ -130,6 +130,14 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The cheapest steps, were the best ground no better than the next best, or than half as good.
+    pub fn cheapest_off_road(&self) -> Cheapest {
+        let (profile, least) = (&self.floors[0].profile, self.cheapest(Cost::UNLIMITED).straight);
+        let next = profile.costs.values().find(|&cost| cost > least);
+        let straight = next.map_or(least, |next| next.min(least + least));
+        Cheapest { straight, diagonal: profile.slant.price(straight) }
+    }
+
     /// The home floor's tables, unless some rule here can make a step cheaper than its bare terrain.
     pub fn tables(&self) -> Option<&Tables> {
         let home = &self.floors[0];

@@ -144,6 +144,11 @@ impl Compass {
         }
     }
 
+    /// A bit for each step that is a diagonal.
+    pub fn diagonals(&self) -> u8 {
+        self.diagonals
+    }
+
     /// A bit for each step worth testing after an arrival: five of eight, three of six or four.
     ///
     /// The others lead back, or to a tile that shares an edge with the tile just left. Skipping

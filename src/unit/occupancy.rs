@@ -13,11 +13,12 @@ use crate::{
     search::Cell,
 };
 
-type Holds = (UnitOf, OnTile, Footprint, Reserved, Provisional, Side, UnitLayer, ZoneOfControl);
+/// What an [`Occupant`] is made of, besides its reservation and its motion.
+type Holds = (UnitOf, OnTile, Footprint, Provisional, Side, UnitLayer, ZoneOfControl);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Held>()
-        .add_observer(|insert: On<Insert, Holds>, mut occupancy: Occupancy| {
+        .add_observer(|insert: On<Insert, (Holds, Reserved)>, mut occupancy: Occupancy| {
             occupancy.refresh(insert.entity)
         })
         .add_observer(|add: On<Add, MotionMarks>, mut occupancy: Occupancy| {
@@ -34,25 +35,10 @@ pub fn plugin(app: &mut App) {
                 }
             },
         )
-        .add_observer(
-            |remove: On<
-                Remove,
-                (
-                    UnitOf,
-                    OnTile,
-                    Footprint,
-                    Provisional,
-                    Side,
-                    UnitLayer,
-                    ZoneOfControl,
-                    MotionMarks,
-                ),
-            >,
-             mut commands: Commands| {
-                // The component is still there, so the unit is read again once it has gone.
-                commands.run_system_cached_with(refresh, remove.entity);
-            },
-        )
+        .add_observer(|remove: On<Remove, (Holds, MotionMarks)>, mut commands: Commands| {
+            // The component is still there, so the unit is read again once it has gone.
+            commands.run_system_cached_with(refresh, remove.entity);
+        })
         .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
             let on_board = |unit: &OccupantItem| {
                 unit.footing.holds().any(|(place, _)| place.board == rebuilt.0)
@@ -71,7 +57,7 @@ fn refresh(In(unit): In<Entity>, mut occupancy: Occupancy) {
     occupancy.refresh(unit);
 }
 
-/// On a unit between two tiles that it can stop on. It holds both until it is on one or the other.
+/// On a unit with a leg. It holds both ends of that until it has landed.
 #[derive(Component, Clone, Reflect)]
 #[component(immutable)]
 #[reflect(Component)]
@@ -149,7 +135,7 @@ type Claims = SmallVec<[((Entity, Cell), Holder); 2]>;
 impl Occupancy<'_, '_> {
     fn refresh(&mut self, unit: Entity) {
         self.changes.set_changed();
-        let claims = self.claims(unit);
+        let claims = self.stake_claims(unit);
         let mut set_holds = |(board, cell), holds: &[(_, Holder)]| {
             if let Ok(Ok(grid)) = self.boards.get_mut(board).map(|it| &mut **it.into_inner()) {
                 grid.set_holds(cell, unit, holds.iter().map(|&(_, holder)| holder));
@@ -171,7 +157,7 @@ impl Occupancy<'_, '_> {
         }
     }
 
-    fn claims(&mut self, unit: Entity) -> Claims {
+    fn stake_claims(&mut self, unit: Entity) -> Claims {
         let mut claims = Claims::new();
         let Ok(it) = self.units.get(unit) else {
             return claims;
@@ -185,7 +171,7 @@ impl Occupancy<'_, '_> {
         it.footing.holds().for_each(|(place, hold)| {
             let Ok(Ok(grid)) = self.boards.get(place.board).map(Mirror::grid) else { return };
             let Some(anchor) = grid.cell(place.tile) else { return };
-            let is_traffic = it.motion.is_underway() && hold != Hold::Keeps;
+            let is_traffic = it.motion.is_traffic() && hold != Hold::Keeps;
             let holder =
                 Holder { unit, hold, is_traffic, side: it.side.copied(), has_zone: it.has_zone };
             for cell in it.footprint.unwrap_or(&Footprint::ONE).cells(&grid.topology, anchor) {

@@ -86,7 +86,7 @@ fn trade_tiles(
         its == group
             && tile != here
             && !route.falls_short()
-            && mine.is_on(route, tile)
+            && mine.lies_on(route, tile)
             && survey
                 .outlook(order.search(other))
                 .is_ok_and(|its| its.mover.footprint == mine.mover.footprint)

@@ -1,10 +1,10 @@
 //! What other units add to the price of a way round.
 
-use super::{Company, Oncoming, Sight};
+use super::{Makeup, Oncoming, Sight};
 use crate::{
     movement::Speed,
     rules::Scene,
-    search::{Cell, Cost, Direction, Edge, Flow, Ground},
+    search::{Cell, Cheapest, Cost, Direction, Edge, Flow, Ground},
 };
 
 /// A ground on which steps are dearer where they would meet other units.
@@ -16,6 +16,10 @@ pub(super) struct Busy<'a, G> {
     pub speed: Speed,
     /// What it costs to get past a unit in a throng.
     pub jostle: Cost,
+    /// No step costs less, so that a search need not allow for a road that it may yet find.
+    pub least: Cheapest,
+    /// A bit for each direction that is a diagonal.
+    pub diagonals: u8,
     /// The one cell where a step may end the turn.
     pub goal: Cell,
 }
@@ -24,11 +28,11 @@ impl Sight {
     /// Whether a cell is one to keep away from.
     #[inline(always)]
     pub(super) fn shuns(self, scene: &Scene, cell: Cell) -> bool {
-        let Self::Throng(company) = self else { return false };
+        let Self::Throng(makeup) = self else { return false };
         let (floor, here) = scene.find(cell);
         floor.profile.squares[here.index()].is_held()
             && cell != scene.origin
-            && (company == Company::Plain || scene.crowd.met(floor, here).next().is_some())
+            && (makeup == Makeup::Uniform || scene.crowd.met(floor, here).next().is_some())
     }
 }
 
@@ -57,7 +61,9 @@ impl<G: Ground> Ground for Busy<'_, G> {
             |mut edge| {
                 let ends =
                     if flow == Flow::Outward { [cell, edge.cell] } else { [edge.cell, cell] };
-                let mut cost = edge.toll.cost;
+                let is_diagonal = edge.direction.is_some_and(|way| way.bit() & self.diagonals != 0);
+                let least = if is_diagonal { self.least.diagonal } else { self.least.straight };
+                let mut cost = edge.toll.cost.max(least);
                 if has_signals {
                     let places = ends.map(|cell| self.scene.place(cell));
                     let tenths = 10 + self.oncoming.delay(self.scene, self.speed, places);

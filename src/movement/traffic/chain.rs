@@ -27,6 +27,8 @@ pub(super) struct Chain<'a, 'w, 's> {
     searcher: &'a mut Searcher,
     oncoming: &'a Oncoming,
     horizon: Horizon,
+    /// How many units it may ask. In a jam that is more than the horizon says.
+    longest: usize,
     /// The order that the chain is for.
     root: &'a Order,
     /// The units that have been asked, none of which is asked twice.
@@ -42,20 +44,27 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// The moves, if there are any, and when anyone that was in the way last got on.
     pub fn find(
         guide: &'a Guide<'w, 's>,
-        &mut Road { ref mut searcher, ref oncoming, mut horizon, ref mut spare_links, .. }: &'a mut Road,
+        road: &'a mut Road,
         (unit, root): (Entity, &'a Order),
     ) -> (Vec<Move>, Duration) {
-        let (asked, taken, moves, stirred) = (vec![unit], Vec::new(), Vec::new(), Duration::ZERO);
-        let usual = horizon.chain;
-        if *spare_links > 0 && root.patience.is_in_a_jam(guide.now()) {
-            horizon = horizon.lengthened(*spare_links);
-        }
-        let mut chain =
-            Self { guide, searcher, oncoming, horizon, root, asked, taken, moves, stirred };
+        let spare_links = if root.patience.is_in_a_jam(guide.now()) { road.spare_links } else { 0 };
+        let mut chain = Self {
+            guide,
+            searcher: &mut road.searcher,
+            oncoming: &road.oncoming,
+            horizon: road.horizon,
+            longest: road.horizon.chain + spare_links,
+            root,
+            asked: vec![unit],
+            taken: Vec::new(),
+            moves: Vec::new(),
+            stirred: Duration::ZERO,
+        };
         if let Some(mut first) = chain.traveller(unit) {
             chain.lead(&mut first);
         }
-        *spare_links = spare_links.saturating_sub(chain.asked.len().saturating_sub(usual));
+        let extra = chain.asked.len().saturating_sub(chain.horizon.chain);
+        road.spare_links = road.spare_links.saturating_sub(extra);
         (chain.moves, chain.stirred)
     }
 
@@ -66,7 +75,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             _ if guide.is_on_a_leg(unit) => return None,
             Ok(walker) => {
                 let steps = walker.route?.steps();
-                let is_ready = walker.motion.is_underway() && walker.order.outcome.is_none();
+                let is_ready = walker.motion.is_traffic() && walker.order.outcome.is_none();
                 (is_ready && !steps.is_empty()).then_some(())?;
                 (Some(walker.order), steps, walker.order.search(unit))
             }
@@ -78,7 +87,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
 
     /// A unit in the way, if it is the kind that moves when asked.
     fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
-        let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.motion.is_underway());
+        let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.motion.is_traffic());
         let step = self.guide.charter.step(unit);
         // One that has yet to swap can be waiting for a partner that never comes.
         if let Some(walker) =
@@ -95,6 +104,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     fn ways(&mut self, unit: &mut Traveller, latitude: Latitude) -> (usize, Vec<Way>) {
         let window = unit.window(match latitude {
             Latitude::Onward => unit.past_the_throng(self.horizon),
+            Latitude::Any if self.asked.len() > self.horizon.chain => Horizon::NARROWEST_WINDOW,
             Latitude::Any => self.horizon.window,
         });
         let search = |searcher: &mut _| {
@@ -215,7 +225,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         };
         if other.order.is_none() && would_stay()
             || !self.outranks(&other)
-            || self.asked.len() >= self.horizon.chain
+            || self.asked.len() >= self.longest
         {
             return false;
         }

@@ -1,7 +1,7 @@
 //! How far walkers look. It shrinks as their number grows, which keeps a tick's work in bounds.
 
 /// More walkers than this are a throng.
-const MAX_SIGNALLING: usize = 1000;
+const THRONG: usize = 1000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Horizon {
@@ -22,35 +22,28 @@ pub enum Sight {
     Signals(usize),
     /// Only where they are now. So many would choke the roads that their routes share, and so each
     /// gives the others a wide berth.
-    Throng(Company),
+    Throng(Makeup),
 }
 
 /// Whether every held tile is one that a walker sees to be in its way.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Plain,
-    /// Some units are hidden, big or in other layers.
+pub enum Makeup {
+    Uniform,
+    /// Some units are hidden, big, provisional or in other layers.
     Mixed,
 }
 
 impl Horizon {
-    const NARROWEST_WINDOW: usize = 4;
+    pub const NARROWEST_WINDOW: usize = 4;
 
-    pub fn among(walkers: usize, company: Company) -> Self {
+    pub fn among(walkers: usize, makeup: Makeup) -> Self {
         let share = |of: usize| of / walkers.max(1);
         let (window, chain) = (share(24_000).min(32), share(24_000).clamp(6, 24));
         match walkers {
             ..=1 => Self { window, chain, sight: Sight::Alone },
-            ..=MAX_SIGNALLING => {
-                Self { window, chain, sight: Sight::Signals(share(8_000).min(16)) }
-            }
-            _ => Self { window: Self::NARROWEST_WINDOW, chain, sight: Sight::Throng(company) },
+            ..=THRONG => Self { window, chain, sight: Sight::Signals(share(8_000).min(16)) },
+            _ => Self { window: Self::NARROWEST_WINDOW, chain, sight: Sight::Throng(makeup) },
         }
-    }
-
-    /// For a chain that moves a whole queue. With more links, each looks less far.
-    pub fn lengthened(self, links: usize) -> Self {
-        Self { window: Self::NARROWEST_WINDOW, chain: self.chain + links, ..self }
     }
 
     /// The steps of its route that a walker shows to the others.

@@ -49,17 +49,18 @@ impl Guide<'_, '_> {
             return Some(Action::Replan(Some(blocker)));
         }
         // A throng cannot all come in by one tile.
-        if matches!((road.horizon.sight, &order.routing), (Sight::Throng(_), Routing::Gather(_)))
+        if road.is_thronged()
+            && matches!(order.routing, Routing::Gather(_))
             && walker.route?.steps().len() <= NEAR_THE_GROUND
         {
             return Some(Action::ChooseTile);
         }
         let crowd = self.charter.survey.outlook(order.search(unit)).ok()?.crowd;
         let its = self.walkers.get(other).ok();
-        let is_underway = its.as_ref().is_some_and(|its| its.motion.is_underway());
+        let is_traffic = its.as_ref().is_some_and(|its| its.motion.is_traffic());
         let holds_the_goal = its.is_none() && walker.route?.steps().len() == 1;
         let will_move = self.is_on_a_leg(other)
-            || is_underway && crowd.shares_road_with(other)
+            || is_traffic && crowd.shares_road_with(other)
             || crowd.can_ask_aside(other) && !holds_the_goal;
         let is_out_of_points = walker.route?.steps().first()?.turn > 1;
         let found_no_other_way = order.obstacle == Some(blocker);

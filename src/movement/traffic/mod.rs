@@ -28,7 +28,7 @@ use horizon::{Horizon, Sight};
 use oncoming::Oncoming;
 
 pub(super) use chain::Move;
-pub(super) use horizon::Company;
+pub(super) use horizon::Makeup;
 pub(super) use patience::Patience;
 pub(super) use steer::steer;
 
@@ -48,17 +48,21 @@ pub(super) struct Road {
 }
 
 impl Road {
-    pub fn begin_tick(&mut self, walkers: usize, company: Company) {
-        (self.horizon, self.spare_links) = (Horizon::among(walkers, company), SPARE_LINKS);
+    pub fn begin_tick(&mut self, walkers: usize, makeup: Makeup) {
+        (self.horizon, self.spare_links) = (Horizon::among(walkers, makeup), SPARE_LINKS);
         self.oncoming.clear();
         self.has_signals = self.horizon.signalled() == 0;
+    }
+
+    pub fn is_thronged(&self) -> bool {
+        matches!(self.horizon.sight, Sight::Throng(_))
     }
 
     fn gather_signals(&mut self, guide: &Guide) {
         if std::mem::replace(&mut self.has_signals, true) {
             return;
         }
-        for walker in guide.walkers.iter().filter(|walker| walker.motion.is_underway()) {
+        for walker in guide.walkers.iter().filter(|walker| walker.motion.is_traffic()) {
             if let Some(route) = walker.route {
                 let speed = guide.charter.speed(walker.entity);
                 self.oncoming.signal(walker.entity, route, speed, self.horizon);

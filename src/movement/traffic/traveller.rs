@@ -8,7 +8,7 @@ use crate::{
     movement::{Order, Speed},
     pathfinder::{Outlook, Route, RouteStep},
     rules::{Manner, on_ground},
-    search::{Cell, Cost, Flow, Ground, Searcher, Way},
+    search::{Cell, Cheapest, Cost, Flow, GridBound, Ground, Searcher, Way},
 };
 
 /// A unit at rest.
@@ -99,8 +99,17 @@ impl Traveller<'_> {
         }
         let (scene, origin) = (&self.outlook.scene, self.outlook.origin);
         let ways = on_ground!(scene, |ground| {
-            let jostle = Cost(dearest(ground, origin, Flow::Outward).0 * JOSTLE);
-            let busy = Busy { ground, scene, oncoming, sight, speed: self.speed, jostle, goal };
+            let (jostle, least) = match sight {
+                Sight::Throng(_) => {
+                    (dearest(ground, origin, Flow::Outward), scene.cheapest_off_road())
+                }
+                _ => (Cost::ZERO, Cheapest { straight: Cost::ZERO, diagonal: Cost::ZERO }),
+            };
+            let jostle = Cost(jostle.max(least.straight).0 * JOSTLE);
+            let diagonals = scene.floors[0].topology.compass(origin).diagonals();
+            let speed = self.speed;
+            let busy =
+                Busy { ground, scene, oncoming, sight, speed, jostle, least, diagonals, goal };
             let [out, back] =
                 [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
             let slack = match (latitude, steps.first()) {
@@ -109,7 +118,11 @@ impl Traveller<'_> {
             };
             let present: Cost = steps.iter().map(|step| step.cost).sum();
             let limit = Cost((present + out).0.saturating_mul(DEAREST));
-            searcher.ways(&busy, [origin, goal], [limit, slack], scene.bound(origin, limit))
+            let bound = match sight {
+                Sight::Throng(_) => GridBound::new(&scene.floors[0].topology, origin, least),
+                _ => scene.bound(origin, limit),
+            };
+            searcher.ways(&busy, [origin, goal], [limit, slack], bound)
         });
         self.outlook.manner = Manner::Walking;
         ways
