@@ -1,6 +1,8 @@
 //! Thousands of walkers, in whole frames without the renderer.
 
-use bevy::prelude::*;
+use std::time::Duration;
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*, time::TimeUpdateStrategy};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
@@ -12,116 +14,193 @@ use crate::{
 };
 
 const FRAME_MS: f64 = 1000.0 / 60.0;
+const COUNTS: [usize; 3] = [1000, 3000, 10_000];
 
+/// What has become of the latest orders.
 #[derive(Resource, Default)]
-struct Counts {
-    planned: usize,
+struct Tally {
+    /// Each unit's time of setting off, and the seconds that its route would take it alone.
+    started: EntityHashMap<(Duration, f64)>,
+    failed: usize,
+    arrived: usize,
+    /// The seconds that those which have arrived took, and would have taken alone.
+    seconds: [f64; 2],
     steps: usize,
 }
 
-/// Runs a 60 Hz frame of one tick, and gives its milliseconds.
-fn frame(ours: &mut Ours) -> f64 {
-    once(|| ours.app.update()).0.as_secs_f64() * 1e3
+fn note_start(started: On<MoveStarted>, time: Res<Time>, mut tally: ResMut<Tally>) {
+    let alone = started.cost.as_f64() / f64::from(Speed::default().0);
+    tally.started.insert(started.entity, (time.elapsed(), alone));
 }
 
-/// Gives orders in one frame, and runs until each has its plan. Returns the seconds that takes at
-/// 60 Hz, the longest frame, and how many frames were dropped.
-fn burst(ours: &mut Ours, units: usize, give: impl FnOnce(&mut Commands)) -> String {
-    ours.app.insert_resource(Counts::default());
-    let giving = once(|| {
-        give(&mut ours.app.world_mut().commands());
-        ours.app.world_mut().flush();
-    });
-    let mut frames = vec![giving.0.as_secs_f64() * 1e3 + frame(ours)];
-    while ours.app.world().resource::<Counts>().planned < units {
-        frames.push(frame(ours));
+fn note_ending(ended: On<MoveEnded>, time: Res<Time>, mut tally: ResMut<Tally>) {
+    match (ended.outcome, tally.started.get(&ended.entity)) {
+        (MoveOutcome::Replaced, _) => {}
+        (MoveOutcome::Arrived, Some(&(start, alone))) => {
+            tally.arrived += 1;
+            tally.seconds[0] += (time.elapsed() - start).as_secs_f64();
+            tally.seconds[1] += alone;
+        }
+        _ => tally.failed += 1,
     }
-    let seconds = frames.iter().map(|ms| ms.max(FRAME_MS)).sum::<f64>() / 1e3;
-    let dropped = frames.iter().filter(|&&ms| ms > FRAME_MS).count();
-    let mean = frames.iter().sum::<f64>() / frames.len() as f64;
-    let longest = frames.iter().copied().fold(0.0, f64::max);
-    format!(
-        "{seconds:.2} s; {mean:.1}, {:.1}, {longest:.1} ms; {dropped} of {}",
-        frames[0],
-        frames.len()
-    )
 }
 
-pub fn report(setup: &Setup) {
+struct Crowd {
+    ours: Ours,
+    units: Vec<Entity>,
+    /// Shuffled. The units start on the first, and each round of orders takes as many more.
+    tiles: Vec<TilePos>,
+}
+
+impl Crowd {
+    fn new(map: &Map, count: usize, ticks_a_second: f64) -> Self {
+        let mut ours = Ours::new(map, Moves::Four);
+        let (tiles, _) = ours.mainland(map);
+        ours.warm_up();
+        ours.app
+            .insert_resource(Time::<Fixed>::from_hz(ticks_a_second))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(
+                Time::<Fixed>::from_hz(60.0).timestep(),
+            ))
+            .add_observer(note_start)
+            .add_observer(note_ending)
+            .add_observer(|_: On<TileEntered>, mut tally: ResMut<Tally>| tally.steps += 1);
+        let units = tiles[..count].iter().map(|&tile| unit(ours.board, tile));
+        let units = ours.app.world_mut().spawn_batch(units).collect();
+        Self { ours, units, tiles }
+    }
+
+    fn tally(&self) -> &Tally {
+        self.ours.app.world().resource()
+    }
+
+    /// Runs a 60 Hz frame, and gives its milliseconds.
+    fn frame(&mut self) -> f64 {
+        once(|| self.ours.app.update()).0.as_secs_f64() * 1e3
+    }
+
+    fn frames_while(&mut self, goes_on: impl Fn(&Tally) -> bool) -> Vec<f64> {
+        std::iter::from_fn(|| goes_on(self.tally()).then(|| self.frame())).collect()
+    }
+
+    fn trips(&self, round: usize) -> Vec<(Entity, TilePos)> {
+        let goals = self.tiles[round * self.units.len()..].iter().copied();
+        self.units.iter().copied().zip(goals).collect()
+    }
+
+    fn send_apart(&mut self, round: usize) -> Vec<f64> {
+        let orders = self.trips(round).into_iter().map(|(unit, goal)| MoveTo::new(unit, goal));
+        self.burst(|commands| orders.for_each(|order| commands.trigger(order)))
+    }
+
+    /// Gives orders in one frame, and runs until each has its plan.
+    fn burst(&mut self, give: impl FnOnce(&mut Commands)) -> Vec<f64> {
+        let (world, count) = (self.ours.app.world_mut(), self.units.len());
+        world.insert_resource(Tally::default());
+        let (giving, ()) = once(|| {
+            give(&mut world.commands());
+            world.flush();
+        });
+        let mut frames = self.frames_while(|tally| tally.started.len() + tally.failed < count);
+        frames[0] += giving.as_secs_f64() * 1e3;
+        frames
+    }
+}
+
+fn unit(board: Entity, tile: TilePos) -> (UnitOf, OnTile, MakesWay, Transform) {
+    (UnitOf(board), OnTile(tile), MakesWay, Transform::default())
+}
+
+fn mean(frames: &[f64]) -> f64 {
+    frames.iter().sum::<f64>() / frames.len() as f64
+}
+
+fn dropped(frames: &[f64]) -> String {
+    format!("{} of {}", frames.iter().filter(|&&ms| ms > FRAME_MS).count(), frames.len())
+}
+
+fn roomy(setup: &Setup) -> impl Iterator<Item = &Map> {
+    setup.maps.iter().filter(|map| map.text.size().count() >= 512 * 512)
+}
+
+/// Every unit walks to a goal of its own, however long that takes.
+pub fn report_walks(setup: &Setup) {
     header(&[
         "map, units",
-        "walking frame, ms",
+        "frame while nine in ten walk, ms",
         "µs a unit",
         "steps a frame",
-        "with a unit spawned each frame",
-        "with a tile edited each frame",
+        "frame in the worst 10 s, ms",
+        "dropped",
+        "arrived",
+        "times solo time",
+    ]);
+    for (map, count) in roomy(setup).flat_map(|map| COUNTS.map(|count| (map, count))) {
+        let mut crowd = Crowd::new(map, count, 60.0);
+        crowd.send_apart(1);
+        let before = crowd.tally().steps;
+        let mut frames = crowd.frames_while(|tally| tally.arrived + tally.failed < count / 10);
+        let (full, steps) = (mean(&frames), (crowd.tally().steps - before) / frames.len());
+        frames.extend(crowd.frames_while(|tally| tally.arrived + tally.failed < count));
+        let worst = frames.chunks(600).map(mean).fold(0.0, f64::max);
+        let Tally { arrived, seconds: [took, alone], .. } = crowd.tally();
+        println!(
+            "| {}, {count} | {full:.2} | {:.2} | {steps} | {worst:.2} | {} | {arrived} | {:.2} |",
+            map.name,
+            full * 1e3 / count as f64,
+            dropped(&frames),
+            took / alone,
+        );
+    }
+}
+
+/// Ten seconds into a walk, every unit gets a new order, or the world changes.
+pub fn report_bursts(setup: &Setup) {
+    header(&[
+        "map, units, ticks a second",
         "queries back to back",
         "separate goals: last plan; mean, first and longest frame; dropped",
         "one group: the same",
+        "frame with a unit spawned, ms",
+        "with a tile edited",
     ]);
-    let is_roomy = |map: &&Map| map.text.size().count() >= 512 * 512;
-    for map in setup.maps.iter().filter(is_roomy) {
-        for count in [1000, 3000, 10_000] {
-            println!("| {}, {count} | {} |", map.name, row(map, count).join(" | "));
-        }
+    let cases = COUNTS.map(|count| (count, 60.0)).into_iter().chain([(10_000, 64.0)]);
+    for (map, (count, rate)) in roomy(setup).flat_map(|map| cases.clone().map(move |it| (map, it)))
+    {
+        let row = bursts(Crowd::new(map, count, rate)).join(" | ");
+        println!("| {}, {count}, {rate} | {row} |", map.name);
     }
 }
 
-fn row(map: &Map, count: usize) -> [String; 8] {
-    const FRAMES: usize = 600;
-    let mut ours = Ours::new(map, Moves::Four);
-    let (board, (tiles, _)) = (ours.board, ours.mainland(map));
-    ours.warm_up();
-    ours.app
-        .insert_resource(Time::<Fixed>::from_hz(60.0))
-        .add_observer(|_: On<MoveStarted>, mut counts: ResMut<Counts>| counts.planned += 1)
-        .add_observer(|_: On<TileEntered>, mut counts: ResMut<Counts>| counts.steps += 1)
-        .add_observer(|ended: On<MoveEnded>, mut counts: ResMut<Counts>| {
-            let has_no_plan =
-                matches!(ended.outcome, MoveOutcome::NoRoute(_) | MoveOutcome::Blocked(_));
-            counts.planned += usize::from(has_no_plan);
-        });
-    let unit = |&tile: &TilePos| (UnitOf(board), OnTile(tile), MakesWay, Transform::default());
-    let units: Vec<_> = ours.app.world_mut().spawn_batch(tiles[..count].iter().map(unit)).collect();
-    let orders = |round: usize| units.iter().copied().zip(tiles[round * count..].iter().copied());
-    let send = |round| {
-        move |commands: &mut Commands| {
-            orders(round).for_each(|(unit, goal)| commands.trigger(MoveTo::new(unit, goal)))
-        }
+fn bursts(mut crowd: Crowd) -> [String; 5] {
+    let summary = |frames: Vec<f64>| {
+        let seconds = frames.iter().map(|ms| ms.max(FRAME_MS)).sum::<f64>() / 1e3;
+        let (first, longest) = (frames[0], frames.iter().copied().fold(0.0, f64::max));
+        let (mean, dropped) = (mean(&frames), dropped(&frames));
+        format!("{seconds:.2} s; {mean:.1}, {first:.1}, {longest:.1} ms; {dropped}")
     };
-
-    burst(&mut ours, count, send(1));
-    ours.app.insert_resource(Counts::default());
-    let walking = (0..FRAMES).map(|_| frame(&mut ours)).sum::<f64>() / FRAMES as f64;
-    let steps = ours.app.world().resource::<Counts>().steps / FRAMES;
-    let mut paths = ours.paths();
+    crowd.send_apart(1);
+    (0..600).for_each(|_| _ = crowd.frame());
+    let (trips, mut paths) = (crowd.trips(2), crowd.ours.paths());
     let (queries, _) =
-        once(|| orders(2).filter(|&(unit, goal)| paths.route(unit, goal).is_ok()).count());
-    let separate = burst(&mut ours, count, send(2));
-    let group = MoveGroup::new(units.iter().copied(), tiles[3 * count]);
-    let together = burst(&mut ours, count, |commands| commands.trigger(group));
-    burst(&mut ours, count, send(1));
-    let mut spare = tiles.iter().rev().copied();
+        once(|| trips.iter().filter(|&&(unit, goal)| paths.route(unit, goal).is_ok()).count());
+    let separate = summary(crowd.send_apart(2));
+    let group = MoveGroup::new(crowd.units.clone(), crowd.tiles[3 * crowd.units.len()]);
+    let together = summary(crowd.burst(|commands| commands.trigger(group)));
+
+    crowd.send_apart(1);
+    let (board, mut spare) = (crowd.ours.board, crowd.tiles.clone().into_iter().rev());
     let mut amid = |change: &dyn Fn(&mut World, TilePos)| {
-        let mut changed_frame = |tile| {
-            change(ours.app.world_mut(), tile);
-            frame(&mut ours)
+        let changed_frame = |tile| {
+            change(crowd.ours.app.world_mut(), tile);
+            crowd.frame()
         };
-        format!("{:.2}", spare.by_ref().take(60).map(&mut changed_frame).sum::<f64>() / 60.0)
+        format!("{:.2}", mean(&spare.by_ref().take(60).map(changed_frame).collect::<Vec<_>>()))
     };
-    let spawning = amid(&|world, tile| _ = world.spawn((unit(&tile), Side(0))));
+    let spawning = amid(&|world, tile| _ = world.spawn((unit(board, tile), Side(0))));
     let editing = amid(&|world, tile| {
         let tile = world.get::<TileStorage>(board).unwrap().get(&tile).unwrap();
         world.entity_mut(tile).insert(Terrain::new(7));
     });
-    [
-        format!("{walking:.2}"),
-        format!("{:.2}", walking * 1e3 / count as f64),
-        steps.to_string(),
-        spawning,
-        editing,
-        format!("{:.2} s", queries.as_secs_f64()),
-        separate,
-        together,
-    ]
+    [format!("{:.2} s", queries.as_secs_f64()), separate, together, spawning, editing]
 }

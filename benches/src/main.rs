@@ -27,14 +27,15 @@ pub struct Setup {
     quick: bool,
 }
 
-const SECTIONS: [(&str, fn(&Setup)); 8] = [
+const SECTIONS: [(&str, fn(&Setup)); 9] = [
     ("routes", routes::report),
     ("ranges", spreads::report_ranges),
     ("fields", spreads::report_fields),
     ("rules", rules::report),
     ("edits", edits::report),
     ("frames", frames::report),
-    ("crowds", crowds::report),
+    ("crowds", crowds::report_walks),
+    ("bursts", crowds::report_bursts),
     ("portals", frames::report_portals),
 ];
 

@@ -18,7 +18,11 @@ use super::{
     traffic::{Move, Road},
     walk::{Liberty, WalkingClock},
 };
-use crate::{board::Place, pathfinder::Route, unit::OneTurnOrders};
+use crate::{
+    board::{Place, Side},
+    pathfinder::Route,
+    unit::OneTurnOrders,
+};
 
 pub(super) enum Action {
     SetOff(Place, Commitment),
@@ -54,6 +58,7 @@ pub struct Walker {
     pub order: &'static mut Order,
     pub route: Option<&'static mut Route>,
     pub motion: Motion,
+    pub side: Option<&'static Side>,
     one_turn: Has<OneTurnOrders>,
 }
 

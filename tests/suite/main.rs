@@ -10,6 +10,7 @@ mod exactness;
 mod formats;
 mod game;
 mod glide;
+mod landing;
 mod mixed_rules;
 mod oracle;
 mod orders;

@@ -1,6 +1,6 @@
 //! What other units add to the price of a way round.
 
-use super::{Makeup, Oncoming, Sight};
+use super::{Horizon, Makeup, Oncoming, Sight};
 use crate::{
     movement::Speed,
     rules::Scene,
@@ -12,7 +12,7 @@ pub(super) struct Busy<'a, G> {
     pub ground: &'a G,
     pub scene: &'a Scene<'a>,
     pub oncoming: &'a Oncoming,
-    pub sight: Sight,
+    pub horizon: Horizon,
     pub speed: Speed,
     /// What it costs to get past a unit in a throng.
     pub jostle: Cost,
@@ -24,15 +24,15 @@ pub(super) struct Busy<'a, G> {
     pub goal: Cell,
 }
 
-impl Sight {
+impl Horizon {
     /// Whether a cell is one to keep away from.
     #[inline(always)]
     pub(super) fn shuns(self, scene: &Scene, cell: Cell) -> bool {
-        let Self::Throng(makeup) = self else { return false };
         let (floor, here) = scene.find(cell);
-        floor.profile.squares[here.index()].is_held()
+        self.sight == Sight::Throng
+            && floor.profile.squares[here.index()].is_held()
             && cell != scene.origin
-            && (makeup == Makeup::Uniform || scene.crowd.met(floor, here).next().is_some())
+            && (self.makeup == Makeup::Uniform || scene.crowd.met(floor, here).next().is_some())
     }
 }
 
@@ -49,7 +49,7 @@ impl<G: Ground> Ground for Busy<'_, G> {
         arrival: Option<Direction>,
         mut visit: impl FnMut(Edge),
     ) {
-        let jostle = |cell| Cost(self.jostle.0 * u64::from(self.sight.shuns(self.scene, cell)));
+        let jostle = |cell| Cost(self.jostle.0 * u64::from(self.horizon.shuns(self.scene, cell)));
         let inward_jostle = (flow == Flow::Inward).then(|| jostle(cell));
         // Signals make a price depend on where the step began.
         let has_signals = !self.oncoming.is_empty();
@@ -66,7 +66,12 @@ impl<G: Ground> Ground for Busy<'_, G> {
                 let mut cost = edge.toll.cost.max(least);
                 if has_signals {
                     let places = ends.map(|cell| self.scene.place(cell));
-                    let tenths = 10 + self.oncoming.delay(self.scene, self.speed, places);
+                    let tenths = 10
+                        + self.oncoming.delay(
+                            self.scene,
+                            (self.speed, self.horizon.makeup),
+                            places,
+                        );
                     cost = Cost(cost.0 * tenths / 10);
                 }
                 cost = cost + inward_jostle.unwrap_or_else(|| jostle(edge.cell));

@@ -107,9 +107,8 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             Latitude::Any if self.asked.len() > self.horizon.chain => Horizon::NARROWEST_WINDOW,
             Latitude::Any => self.horizon.window,
         });
-        let search = |searcher: &mut _| {
-            unit.ways(window, latitude, (searcher, self.oncoming, self.horizon.sight))
-        };
+        let search =
+            |searcher: &mut _| unit.ways(window, latitude, (searcher, self.oncoming, self.horizon));
         (window, self.guide.charter.survey.count(self.searcher, search))
     }
 

@@ -8,12 +8,13 @@ pub struct Horizon {
     /// The steps of its route that a walker replaces to get round another.
     pub window: usize,
     pub sight: Sight,
+    pub makeup: Makeup,
     /// The units that one chain may ask to move.
     pub chain: usize,
 }
 
 /// What a walker knows of the others.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Sight {
     /// There are none.
     #[default]
@@ -22,12 +23,13 @@ pub enum Sight {
     Signals(usize),
     /// Only where they are now. So many would choke the roads that their routes share, and so each
     /// gives the others a wide berth.
-    Throng(Makeup),
+    Throng,
 }
 
-/// Whether every held tile is one that a walker sees to be in its way.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Whether each unit sees and meets every other, so that none has to be looked up to find that out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Makeup {
+    #[default]
     Uniform,
     /// Some units are hidden, big, provisional or in other layers.
     Mixed,
@@ -38,12 +40,13 @@ impl Horizon {
 
     pub fn among(walkers: usize, makeup: Makeup) -> Self {
         let share = |of: usize| of / walkers.max(1);
-        let (window, chain) = (share(24_000).min(32), share(24_000).clamp(6, 24));
-        match walkers {
-            ..=1 => Self { window, chain, sight: Sight::Alone },
-            ..=THRONG => Self { window, chain, sight: Sight::Signals(share(8_000).min(16)) },
-            _ => Self { window: Self::NARROWEST_WINDOW, chain, sight: Sight::Throng(makeup) },
-        }
+        let window = if walkers > THRONG { Self::NARROWEST_WINDOW } else { share(24_000).min(32) };
+        let sight = match walkers {
+            ..=1 => Sight::Alone,
+            2..=THRONG => Sight::Signals(share(8_000).min(16)),
+            _ => Sight::Throng,
+        };
+        Self { window, sight, makeup, chain: share(24_000).clamp(6, 24) }
     }
 
     /// The steps of its route that a walker shows to the others.

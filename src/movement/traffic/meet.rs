@@ -76,7 +76,7 @@ impl Guide<'_, '_> {
 
         let seeks_a_way = match road.horizon.sight {
             Sight::Alone => will_move,
-            Sight::Throng(_) if self.is_passing(other, walker.route?.start()) => false,
+            Sight::Throng if self.is_passing(other, walker.route?.start()) => false,
             // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
             _ => will_move || !has_points,
         };

@@ -55,7 +55,7 @@ impl Road {
     }
 
     pub fn is_thronged(&self) -> bool {
-        matches!(self.horizon.sight, Sight::Throng(_))
+        self.horizon.sight == Sight::Throng
     }
 
     fn gather_signals(&mut self, guide: &Guide) {
@@ -65,7 +65,12 @@ impl Road {
         for walker in guide.walkers.iter().filter(|walker| walker.motion.is_traffic()) {
             if let Some(route) = walker.route {
                 let speed = guide.charter.speed(walker.entity);
-                self.oncoming.signal(walker.entity, route, speed, self.horizon);
+                self.oncoming.signal(
+                    (walker.entity, walker.side.copied()),
+                    route,
+                    speed,
+                    self.horizon,
+                );
             }
         }
     }
@@ -78,7 +83,7 @@ impl Road {
         change(world);
         if let Some(route) = world.get::<Route>(unit) {
             let speed = world.get::<Speed>(unit).copied().unwrap_or_default();
-            self.oncoming.signal(unit, route, speed, self.horizon);
+            self.oncoming.signal((unit, world.get(unit).copied()), route, speed, self.horizon);
         }
     }
 }

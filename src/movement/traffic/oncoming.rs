@@ -3,8 +3,13 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
-use super::Horizon;
-use crate::{board::Place, movement::Speed, pathfinder::Route, rules::Scene};
+use super::{Horizon, Makeup};
+use crate::{
+    board::{Place, Side},
+    movement::Speed,
+    pathfinder::Route,
+    rules::Scene,
+};
 
 /// How many tiles a slow walker is taken to hold up, from its own.
 const SLOW_TILES: usize = 3;
@@ -12,6 +17,7 @@ const SLOW_TILES: usize = 3;
 /// One step that a walker means to take.
 struct Signal {
     unit: Entity,
+    side: Option<Side>,
     to: Place,
     /// Its speed, on the tiles where it would hold up a faster unit.
     speed: Option<Speed>,
@@ -31,11 +37,17 @@ impl Oncoming {
         self.0.is_empty()
     }
 
-    pub fn signal(&mut self, unit: Entity, route: &Route, speed: Speed, horizon: Horizon) {
+    pub fn signal(
+        &mut self,
+        (unit, side): (Entity, Option<Side>),
+        route: &Route,
+        speed: Speed,
+        horizon: Horizon,
+    ) {
         let steps = route.places().zip(route.steps()).take(horizon.signalled());
         for (index, (from, step)) in steps.enumerate() {
             let speed = (index < SLOW_TILES).then_some(speed);
-            self.0.entry(from).or_default().push(Signal { unit, to: step.to, speed });
+            self.0.entry(from).or_default().push(Signal { unit, side, to: step.to, speed });
         }
     }
 
@@ -49,16 +61,29 @@ impl Oncoming {
 
     /// What other walkers would cost a step, in tenths of its price.
     #[inline]
-    pub fn delay(&self, scene: &Scene, speed: Speed, [from, to]: [Place; 2]) -> u64 {
+    pub fn delay(
+        &self,
+        scene: &Scene,
+        (speed, makeup): (Speed, Makeup),
+        [from, to]: [Place; 2],
+    ) -> u64 {
         const HEAD_ON: u64 = 3;
         const MOST_FOR_A_SLOW_UNIT: f32 = 30.0;
+        let crowd = &scene.crowd;
+        let shares_the_road = |signal: &Signal| match makeup {
+            Makeup::Uniform => {
+                Some(signal.unit) != crowd.mover
+                    && !crowd.alliances.are_enemies(signal.side, crowd.side)
+            }
+            Makeup::Mixed => crowd.shares_road_with(signal.unit),
+        };
         let delay = |signal: &Signal| {
             let tenths = match signal.speed {
                 _ if signal.to == from => HEAD_ON,
                 Some(its) => ((speed.0 / its.0 - 1.0) * 10.0).min(MOST_FOR_A_SLOW_UNIT) as u64,
                 None => 0,
             };
-            u64::from(tenths > 0 && scene.crowd.shares_road_with(signal.unit)) * tenths
+            u64::from(tenths > 0 && shares_the_road(signal)) * tenths
         };
         self.0.get(&to).map_or(0, |signals| signals.iter().map(delay).sum())
     }
@@ -66,6 +91,6 @@ impl Oncoming {
     /// Whether other walkers are in the way of a route's first steps.
     pub fn hinders(&self, scene: &Scene, speed: Speed, route: &Route, horizon: Horizon) -> bool {
         let mut steps = route.places().zip(route.steps()).take(horizon.signalled() * 3 / 4);
-        steps.any(|(from, step)| self.delay(scene, speed, [from, step.to]) > 0)
+        steps.any(|(from, step)| self.delay(scene, (speed, horizon.makeup), [from, step.to]) > 0)
     }
 }

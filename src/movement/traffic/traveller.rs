@@ -62,11 +62,12 @@ impl Traveller<'_> {
     }
 
     /// The horizon's window, or as many more steps as lead out of a throng, if it can go round that.
-    pub fn past_the_throng(&self, Horizon { window, sight, .. }: Horizon) -> usize {
+    pub fn past_the_throng(&self, horizon: Horizon) -> usize {
         /// Far enough to go round a lake whose causeway is choked.
         const FURTHEST: usize = 80;
         const FREE_STEPS: usize = 3;
-        let is_shunned = |cell| sight.shuns(&self.outlook, cell);
+        let is_shunned = |cell| horizon.shuns(&self.outlook, cell);
+        let window = horizon.window;
         let ends_in_it = |&count: &usize| {
             let mut last = self.steps.iter().take(count).rev().take(FREE_STEPS);
             last.any(|step| self.outlook.cell(step.to).is_some_and(is_shunned))
@@ -83,7 +84,7 @@ impl Traveller<'_> {
         &mut self,
         window: usize,
         latitude: Latitude,
-        (searcher, oncoming, sight): (&mut Searcher, &Oncoming, Sight),
+        (searcher, oncoming, horizon): (&mut Searcher, &Oncoming, Horizon),
     ) -> Vec<Way> {
         /// No way is worth taking that costs this many times the present one.
         const DEAREST: u64 = 8;
@@ -97,19 +98,15 @@ impl Traveller<'_> {
         if self.outlook.has_penalties() {
             self.outlook.manner = Manner::WeighingPenalties;
         }
-        let (scene, origin) = (&self.outlook.scene, self.outlook.origin);
+        let (scene, origin, speed) = (&self.outlook.scene, self.outlook.origin, self.speed);
+        let (topology, is_thronged) = (&scene.floors[0].topology, horizon.sight == Sight::Throng);
+        let least = if is_thronged { scene.cheapest_off_road() } else { Cheapest::default() };
+        let diagonals = topology.compass(origin).diagonals();
         let ways = on_ground!(scene, |ground| {
-            let (jostle, least) = match sight {
-                Sight::Throng(_) => {
-                    (dearest(ground, origin, Flow::Outward), scene.cheapest_off_road())
-                }
-                _ => (Cost::ZERO, Cheapest { straight: Cost::ZERO, diagonal: Cost::ZERO }),
-            };
-            let jostle = Cost(jostle.max(least.straight).0 * JOSTLE);
-            let diagonals = scene.floors[0].topology.compass(origin).diagonals();
-            let speed = self.speed;
+            let jostle =
+                Cost(dearest(ground, origin, Flow::Outward).max(least.straight).0 * JOSTLE);
             let busy =
-                Busy { ground, scene, oncoming, sight, speed, jostle, least, diagonals, goal };
+                Busy { ground, scene, oncoming, horizon, speed, jostle, least, diagonals, goal };
             let [out, back] =
                 [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
             let slack = match (latitude, steps.first()) {
@@ -118,9 +115,9 @@ impl Traveller<'_> {
             };
             let present: Cost = steps.iter().map(|step| step.cost).sum();
             let limit = Cost((present + out).0.saturating_mul(DEAREST));
-            let bound = match sight {
-                Sight::Throng(_) => GridBound::new(&scene.floors[0].topology, origin, least),
-                _ => scene.bound(origin, limit),
+            let bound = match is_thronged {
+                true => GridBound::new(topology, origin, least),
+                false => scene.bound(origin, limit),
             };
             searcher.ways(&busy, [origin, goal], [limit, slack], bound)
         });

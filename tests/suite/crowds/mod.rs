@@ -2,6 +2,7 @@
 
 pub mod battle;
 mod groups;
+mod jams;
 mod making_way;
 pub mod referee;
 mod soak;

@@ -166,3 +166,23 @@ fn a_search_for_nobody_sees_what_its_side_sees() {
         [true, false]
     );
 }
+
+#[test]
+fn a_zone_comes_and_goes_with_its_component_and_its_unit() {
+    let mut game = Game::new("x.y... / .a...A");
+    let [x, y, walker] = ['x', 'y', 'a'].map(|mark| game.unit(mark));
+    game.insert(walker, (Side(0), MovementPoints::new(9)));
+    // The top row's gap lies between the two.
+    let gap = game.at(1, 0);
+    let ends_the_turn = |game: &mut Game| {
+        game.ask(|paths| paths.route(walker, gap)).unwrap().points_left() == Some(Cost::ZERO)
+    };
+    [x, y].into_iter().for_each(|unit| game.insert(unit, Side(1)));
+    assert!(!ends_the_turn(&mut game));
+    [x, y].into_iter().for_each(|unit| game.insert(unit, ZoneOfControl::default()));
+    assert!(ends_the_turn(&mut game));
+    assert_eq!(game.carry_out(MoveTo::new(y, game.mark('A'))), MoveOutcome::Arrived);
+    assert!(ends_the_turn(&mut game));
+    game.remove::<ZoneOfControl>(x);
+    assert!(!ends_the_turn(&mut game));
+}

@@ -1,0 +1,103 @@
+//! More traffic than a way has room for.
+
+use bevy::diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
+
+use super::{ended_at, referee::Referee};
+use crate::game::{MoveOutcome::*, *};
+
+/// Makes a throng of any game, with a thousand units on a board of their own whose steps never end.
+fn add_extras(game: &mut Game) {
+    let board = game.spawn((Board, TilemapSize::new(2, 1000), EmptyCells::default()));
+    for y in 0..1000 {
+        let unit = game.spawn((UnitOf(board), OnTile::new(0, y), ManualPace));
+        game.trigger(MoveTo::new(unit, TilePos::new(1, y)));
+    }
+    game.ticks(4);
+}
+
+/// Runs until these units' orders have ended, and returns when the last did, in steps of cost 1.
+fn wait_for(game: &mut Game, units: &[Entity]) -> f64 {
+    for _ in 0..1000 {
+        game.ticks(STEP);
+        if units.iter().all(|&unit| game.get::<Order>(unit).is_none()) {
+            game.update();
+            assert!(units.iter().all(|&unit| game.outcomes(unit) == [Arrived]));
+            return units.iter().map(|&unit| ended_at(game, unit)).fold(0.0, f64::max);
+        }
+    }
+    panic!("an order never ended");
+}
+
+fn send(game: &mut Game, [from, to]: [TilePos; 2]) -> Entity {
+    let unit = game.unit_at(from);
+    game.insert(unit, MakesWay);
+    game.trigger(MoveTo::new(unit, to));
+    unit
+}
+
+#[test]
+fn two_long_files_that_meet_on_a_causeway_both_get_over() {
+    const FILE: u32 = 30;
+    let [shore, lake] = [".".repeat(12), "#".repeat(2 * FILE as usize)];
+    let mut rows = vec![format!("{shore}{lake}{shore}"); 11];
+    rows[5] = ".".repeat(rows[5].len());
+    let mut game = Game::new(&rows.join(" / "));
+    game.add_plugins(Referee::plugin);
+    let last = game.size.x - 1;
+    let trips = (0..FILE).flat_map(|index| {
+        let (x, y) = (2 * (index / 6), 2 * (index % 6));
+        [[(12 + index, 5), (last - x, y)], [(last - 12 - index, 5), (x, y)]]
+    });
+    let units: Vec<_> =
+        trips.map(|trip| send(&mut game, trip.map(|at| UVec2::from(at).into()))).collect();
+    wait_for(&mut game, &units);
+}
+
+#[test]
+fn a_throng_spreads_out_beside_a_road_that_it_would_choke() {
+    let mut rows = vec!["2".repeat(90); 21];
+    rows[10] = "1".repeat(90);
+    let mut game = Game::new(&rows.join(" / "));
+    add_extras(&mut game);
+    game.add_plugins(Referee::plugin);
+    let camp = every_tile(TilemapSize::new(8, 11)).map(|at| uvec2(2 * at.x, 2 * at.y));
+    let trips = camp.flat_map(|at| [[at, at + uvec2(75, 0)], [at + uvec2(74, 0), at + UVec2::X]]);
+    let units: Vec<_> = trips.map(|trip| send(&mut game, trip.map(Into::into))).collect();
+    let took = wait_for(&mut game, &units);
+    // Alone and off the road, the way takes 150.
+    eprintln!("TOOK {took}");
+    assert!(took < 300.0, "{took}");
+}
+
+#[test]
+fn a_throng_does_not_queue_for_one_way_into_its_ground() {
+    let mut rows = vec!["2".repeat(70); 31];
+    rows[15] = "1".repeat(70);
+    let mut game = Game::new(&rows.join(" / "));
+    add_extras(&mut game);
+    let units: Vec<_> = every_tile(TilemapSize::new(8, 31)).map(|at| game.unit_at(at)).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(55, 15)));
+    let took = wait_for(&mut game, &units);
+    // In single file, they would take that long just to come in.
+    eprintln!("TOOK {took}");
+    assert!(took < units.len() as f64, "{took}");
+}
+
+#[test]
+fn a_unit_that_is_shut_in_finds_that_out_without_searching_the_whole_map() {
+    let mut game = Game::open(200, 200);
+    game.add_plugins((DiagnosticsPlugin, SearchDiagnosticsPlugin));
+    let [inside, stuck] = [0, 1].map(|x| game.unit_at(TilePos::new(x, 0)));
+    game.unit_at(TilePos::new(0, 1));
+    game.insert(stuck, Speed(0.001));
+    game.trigger(MoveTo::new(stuck, TilePos::new(2, 0)));
+    game.trigger(MoveTo::new(inside, TilePos::new(199, 199)));
+    let mut most = 0.0_f64;
+    for _ in 0..6 * 64 {
+        game.update();
+        let store = game.world().resource::<DiagnosticsStore>();
+        most = most.max(store.get(&SearchDiagnosticsPlugin::TILES).unwrap().value().unwrap());
+    }
+    assert_eq!(game.outcomes(inside), [Blocked(Blocker::Unit(stuck))]);
+    assert!(most < 2000.0, "{most}");
+}
