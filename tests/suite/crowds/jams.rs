@@ -54,19 +54,24 @@ fn two_long_files_that_meet_on_a_causeway_both_get_over() {
 }
 
 #[test]
-fn a_throng_spreads_out_beside_a_road_that_it_would_choke() {
+fn few_or_many_spread_out_beside_a_road_that_they_would_choke() {
     let mut rows = vec!["2".repeat(90); 21];
     rows[10] = "1".repeat(90);
-    let mut game = Game::new(&rows.join(" / "));
-    add_extras(&mut game);
-    game.add_plugins(Referee::plugin);
-    let camp = every_tile(TilemapSize::new(8, 11)).map(|at| uvec2(2 * at.x, 2 * at.y));
-    let trips = camp.flat_map(|at| [[at, at + uvec2(75, 0)], [at + uvec2(74, 0), at + UVec2::X]]);
-    let units: Vec<_> = trips.map(|trip| send(&mut game, trip.map(Into::into))).collect();
-    let took = wait_for(&mut game, &units);
-    // Alone and off the road, the way takes 150.
-    eprintln!("TOOK {took}");
-    assert!(took < 300.0, "{took}");
+    for is_thronged in [false, true] {
+        let mut game = Game::new(&rows.join(" / "));
+        if is_thronged {
+            add_extras(&mut game);
+        }
+        game.add_plugins(Referee::plugin);
+        let camp = every_tile(TilemapSize::new(8, 11)).map(|at| uvec2(2 * at.x, 2 * at.y));
+        let trips =
+            camp.flat_map(|at| [[at, at + uvec2(75, 0)], [at + uvec2(74, 0), at + UVec2::X]]);
+        let units: Vec<_> = trips.map(|trip| send(&mut game, trip.map(Into::into))).collect();
+        let took = wait_for(&mut game, &units);
+        // Alone and off the road, the way takes 150.
+        eprintln!("TOOK {took}");
+        assert!(took < 300.0, "{took}");
+    }
 }
 
 #[test]
