@@ -61,6 +61,9 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             stirred: Duration::ZERO,
         };
         if let Some(mut first) = chain.traveller(unit) {
+            if chain.horizon.signalled() > 0 && first.faces_a_throng() {
+                chain.horizon = chain.horizon.in_a_throng();
+            }
             chain.lead(&mut first);
         }
         let extra = chain.asked.len().saturating_sub(chain.horizon.chain);

@@ -1,6 +1,6 @@
 //! How far walkers look. It shrinks as their number grows, which keeps a tick's work in bounds.
 
-/// More walkers than this are a throng.
+/// More walkers than this are a throng wherever they are.
 const THRONG: usize = 1000;
 
 #[derive(Clone, Copy, Default)]
@@ -21,8 +21,8 @@ pub enum Sight {
     Alone,
     /// So many of the next steps of each.
     Signals(usize),
-    /// Only where they are now. So many would choke the roads that their routes share, and so each
-    /// gives the others a wide berth.
+    /// Where they are now. So many would choke the roads that their routes share, and so each gives
+    /// the others a wide berth.
     Throng,
 }
 
@@ -40,13 +40,14 @@ impl Horizon {
 
     pub fn among(walkers: usize, makeup: Makeup) -> Self {
         let share = |of: usize| of / walkers.max(1);
-        let window = if walkers > THRONG { Self::NARROWEST_WINDOW } else { share(24_000).min(32) };
-        let sight = match walkers {
-            ..=1 => Sight::Alone,
-            2..=THRONG => Sight::Signals(share(8_000).min(16)),
-            _ => Sight::Throng,
-        };
-        Self { window, sight, makeup, chain: share(24_000).clamp(6, 24) }
+        let sight = if walkers > 1 { Sight::Signals(share(8_000).min(16)) } else { Sight::Alone };
+        let (window, chain) = (share(24_000).min(32), share(24_000).clamp(6, 24));
+        let horizon = Self { window, sight, makeup, chain };
+        if walkers > THRONG { horizon.in_a_throng() } else { horizon }
+    }
+
+    pub fn in_a_throng(self) -> Self {
+        Self { window: Self::NARROWEST_WINDOW, sight: Sight::Throng, ..self }
     }
 
     /// The steps of its route that a walker shows to the others.

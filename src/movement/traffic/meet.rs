@@ -6,7 +6,7 @@ use super::{Chain, Patience, Road, Sight};
 use crate::{
     board::Place,
     movement::{
-        Blocker, MoveOutcome,
+        Blocker, MoveOutcome, Order,
         decide::{Action, Guide},
         move_to::Routing,
         walk::Liberty,
@@ -74,9 +74,12 @@ impl Guide<'_, '_> {
             return Some(Action::AwaitTurn(None));
         }
 
+        let passer =
+            road.is_thronged().then(|| self.passer(other, walker.route?.start())).flatten();
+        let stirred = passer.map(|order| order.patience.stirred(now, None)).unwrap_or_default();
         let seeks_a_way = match road.horizon.sight {
             Sight::Alone => will_move,
-            Sight::Throng if self.is_passing(other, walker.route?.start()) => false,
+            _ if passer.is_some() => false,
             // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
             _ => will_move || !has_points,
         };
@@ -85,7 +88,7 @@ impl Guide<'_, '_> {
             .flatten();
         let speed = self.charter.speed(unit);
         let mut order = self.walkers.get_mut(unit).ok()?.order;
-        order.patience.stall(now, default());
+        order.patience.stall(now, stirred);
         Some(match shuffle {
             _ if order.patience.is_exhausted(now, speed) => {
                 order.jammed = true;
@@ -104,11 +107,12 @@ impl Guide<'_, '_> {
         })
     }
 
-    /// Whether a walker is about to go on, and not onto a tile. Waiting for it beats any way round.
-    fn is_passing(&self, unit: Entity, tile: Place) -> bool {
-        let next = self.walkers.get(unit).ok().and_then(|walker| walker.route?.steps().first());
-        self.charter.step(unit).is_some_and(|step| step.ends_within(Patience::LOOK_AGAIN))
-            && next.is_some_and(|next| next.to != tile)
+    /// The order of a walker that is about to go on, and not onto a tile. Waiting for it beats any
+    /// way round.
+    fn passer(&self, unit: Entity, tile: Place) -> Option<&Order> {
+        let walker = self.walkers.get(unit).ok()?;
+        let is_about_to = self.charter.step(unit)?.ends_within(Patience::LOOK_AGAIN);
+        (is_about_to && walker.route?.steps().first()?.to != tile).then_some(walker.order)
     }
 
     fn negotiate(&mut self, unit: Entity, road: &mut Road) -> Option<Action> {

@@ -61,6 +61,18 @@ impl Traveller<'_> {
         steps.iter().rposition(is_open).map_or(0, |last| last + 1)
     }
 
+    /// Whether most of the tiles just ahead are held.
+    pub fn faces_a_throng(&self) -> bool {
+        const AHEAD: usize = 8;
+        let is_held = |&cell: &Cell| {
+            let (floor, cell) = self.outlook.find(cell);
+            floor.profile.squares[cell.index()].is_held()
+                && self.outlook.crowd.met(floor, cell).next().is_some()
+        };
+        let cells = self.steps.iter().take(AHEAD).filter_map(|step| self.outlook.cell(step.to));
+        cells.filter(is_held).count() > AHEAD / 2
+    }
+
     /// The horizon's window, or as many more steps as lead out of a throng, if it can go round that.
     pub fn past_the_throng(&self, horizon: Horizon) -> usize {
         /// Far enough to go round a lake whose causeway is choked.

@@ -69,7 +69,7 @@ fn few_or_many_spread_out_beside_a_road_that_they_would_choke() {
         let units: Vec<_> = trips.map(|trip| send(&mut game, trip.map(Into::into))).collect();
         let took = wait_for(&mut game, &units);
         // Alone and off the road, the way takes 150.
-        eprintln!("TOOK {took}");
+
         assert!(took < 300.0, "{took}");
     }
 }
@@ -84,7 +84,7 @@ fn a_throng_does_not_queue_for_one_way_into_its_ground() {
     game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(55, 15)));
     let took = wait_for(&mut game, &units);
     // In single file, they would take that long just to come in.
-    eprintln!("TOOK {took}");
+
     assert!(took < units.len() as f64, "{took}");
 }
 
