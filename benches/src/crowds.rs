@@ -184,6 +184,8 @@ fn bursts(mut crowd: Crowd) -> [String; 5] {
     let (trips, mut paths) = (crowd.trips(2), crowd.ours.paths());
     let (queries, _) =
         once(|| trips.iter().filter(|&&(unit, goal)| paths.route(unit, goal).is_ok()).count());
+    // The queries have emptied the cache, which no game does between two frames.
+    (0..30).for_each(|_| _ = crowd.frame());
     let separate = summary(crowd.send_apart(2));
     let group = MoveGroup::new(crowd.units.clone(), crowd.tiles[3 * crowd.units.len()]);
     let together = summary(crowd.burst(|commands| commands.trigger(group)));

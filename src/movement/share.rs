@@ -14,10 +14,10 @@ use crate::pathfinder::Outlook;
 pub(super) struct Share(u64);
 
 impl Share {
-    /// About 23 routes between random tiles of a 512x512 map, or four hundred short ones.
-    pub const TICK: Self = Self(3_500_000);
+    /// About 26 routes between random tiles of a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(4_000_000);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 8_300;
+    const ANY_ORDER: u64 = 9_400;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 

@@ -108,6 +108,10 @@ impl Survey<'_, '_> {
         answer
     }
 
+    pub fn grid(&self, board: Entity) -> Option<&Grid> {
+        self.boards.get(board).ok()?.mirror.grid().ok()
+    }
+
     pub fn outlook<'a>(&'a self, search: Search<'a>) -> Result<Outlook<'a>, RouteError> {
         let unit = search
             .unit

@@ -130,6 +130,11 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Whether some ground is cheaper than the rest.
+    pub fn has_roads(&self) -> bool {
+        self.cheapest_off_road().straight > self.cheapest(Cost::UNLIMITED).straight
+    }
+
     /// The cheapest steps, were the best ground no better than the next best, or than half as good.
     pub fn cheapest_off_road(&self) -> Cheapest {
         let (profile, least) = (&self.floors[0].profile, self.cheapest(Cost::UNLIMITED).straight);

@@ -61,7 +61,8 @@ impl Traveller<'_> {
         steps.iter().rposition(is_open).map_or(0, |last| last + 1)
     }
 
-    /// Whether most of the tiles just ahead are held.
+    /// Whether most of the tiles just ahead are held, on a map whose roads draw everyone together.
+    /// On even ground, lanes form by themselves.
     pub fn faces_a_throng(&self) -> bool {
         const AHEAD: usize = 8;
         let is_held = |&cell: &Cell| {
@@ -70,7 +71,7 @@ impl Traveller<'_> {
                 && self.outlook.crowd.met(floor, cell).next().is_some()
         };
         let cells = self.steps.iter().take(AHEAD).filter_map(|step| self.outlook.cell(step.to));
-        cells.filter(is_held).count() > AHEAD / 2
+        self.outlook.has_roads() && cells.filter(is_held).count() > AHEAD / 2
     }
 
     /// The horizon's window, or as many more steps as lead out of a throng, if it can go round that.
