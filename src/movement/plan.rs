@@ -188,17 +188,6 @@ fn find_route(
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };
-    // In the thick of a jam, a search from the goal would cover the map before it gave up.
-    if let Some(Blocker::Unit(other)) = order.obstacle.filter(|_| order.jammed) {
-        let end = match order.routing {
-            Routing::Nearest => None,
-            Routing::Gather(_) => outlook.goal(goal).ok(),
-            _ => outlook.open_goal(order.destination()).ok(),
-        };
-        if end.is_some_and(|end| outlook.is_shut_in(searcher, end)) {
-            return Err(RouteError::Blocked(other));
-        }
-    }
     match &order.routing {
         Routing::Via(waypoints) if !waypoints.is_empty() => {
             outlook.route_via(searcher, to_goal(waypoints).into_iter())

@@ -3,7 +3,7 @@
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
     rules::{Manner, Others, on_ground},
-    search::{Budget, Cell, Cost, Ground, Halt, Purse, Searcher, Sorting},
+    search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
 };
 
 impl Outlook<'_> {
@@ -61,17 +61,6 @@ impl Outlook<'_> {
         Ok(route.fallen_short())
     }
 
-    /// Whether the mover is in a pocket, far smaller than its map, that has no way to a goal.
-    pub fn is_shut_in(&mut self, searcher: &mut Searcher, goal: Cell) -> bool {
-        const POCKET: usize = 1000;
-        self.open_goal = Some(goal);
-        let ends = [self.origin, goal];
-        let is_shut_in = self.cell_count() > 16 * POCKET
-            && on_ground!(&self.scene, |ground| searcher.is_shut_in(ground, ends, POCKET));
-        self.open_goal = None;
-        is_shut_in
-    }
-
     /// The best route to a goal that the mover could stop on, and the purse on arrival.
     pub(super) fn route(
         &mut self,
@@ -109,15 +98,22 @@ impl Outlook<'_> {
 
     /// Why there is no route, found by lifting one rule after another.
     fn explain(&mut self, searcher: &mut Searcher, goal: Cell) -> RouteError {
-        let others = self.crowd.others;
+        /// The most cells in a pocket that is searched from within.
+        const POCKET: usize = 1000;
+        let (others, ends) = (self.crowd.others, [self.origin, goal]);
         let meets_units = others != Others::Ignored
             && self.floors.iter().any(|floor| floor.grid.is_held_by_other_than(self.crowd.mover));
         if self.budget.is_none() && !meets_units {
             return RouteError::CutOff;
         }
+        // A wave from the goal would cover the map before it paid to get in.
+        let is_shut_in = meets_units
+            && on_ground!(&self.scene, |ground| searcher.is_shut_in(ground, ends, POCKET));
+        let budget = self.budget.take();
         self.crowd.others = if meets_units { Others::LastResort } else { others };
-        let trail = self.trail(searcher, goal, None, Cost::UNLIMITED);
-        self.crowd.others = others;
+        let from_within = is_shut_in.then_some(Budget::ENDLESS);
+        let trail = self.trail(searcher, goal, from_within, Cost::UNLIMITED);
+        (self.crowd.others, self.budget) = (others, budget);
         match trail {
             Ok(trail) => self
                 .follow(trail.iter().map(|stride| stride.cell))

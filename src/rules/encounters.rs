@@ -34,9 +34,19 @@ impl Scene<'_> {
 
     /// The units that must move before the mover can step from its origin onto a cell.
     pub fn in_the_way(&self, cell: Cell) -> SmallVec<[Entity; 2]> {
-        let holds = [Hold::Reserves, Hold::Keeps, Hold::Stands].into_iter();
-        let holders = holds.flat_map(|hold| self.holding(cell, hold));
-        self.crossing(self.origin, cell).into_iter().chain(holders).collect()
+        let (floor, held) = self.held_under(cell);
+        let mut units: SmallVec<_> = self.crossing(self.origin, cell).into_iter().collect();
+        for cell in held {
+            // Those that cannot be asked to move come first.
+            for (unit, hold) in self.crowd.met(floor, cell) {
+                match hold {
+                    Hold::Reserves | Hold::Keeps => units.insert(0, unit),
+                    Hold::Stands => units.push(unit),
+                    Hold::Leaves => {}
+                }
+            }
+        }
+        units
     }
 
     /// A unit that is stepping across a diagonal step's way.

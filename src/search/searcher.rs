@@ -2,7 +2,7 @@
 
 use super::{
     Arrival, Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound,
-    OnTime, Sorting, Spending, Spread, Stride, Wave, Way, descend, ways,
+    OnTime, Probe, Sorting, Spending, Spread, Stride, Wave, Way, countdown, descend, ways,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -26,9 +26,16 @@ impl Searcher {
         limit: Cost,
         bound: impl Bound,
     ) -> Result<(), Halt> {
-        let found = route(&mut self.inward, &mut self.trail, ground, ends, limit, bound);
-        self.claimed += self.inward.claims.len();
-        found
+        let [start, goal] = ends;
+        // From the goal, so that the walk from the start knows what lies beyond each step.
+        self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
+        let mut probe = Probe::new(&mut self.outward, ground, Flow::Outward, [start, goal]);
+        let mut spread = Spread { ground, flow: Flow::Inward, bound };
+        let halt = probe.await_wave(&mut self.inward, &mut spread, limit);
+        self.claimed += self.inward.claims.len() + probe.claimed();
+        let Halt::Reached(total) = halt else { return Err(halt) };
+        prefer(&mut self.inward, &mut self.trail, ground, ends, total, bound);
+        Ok(())
     }
 
     /// Finds the preferred route of those that arrive soonest. The bound is on the way to the goal.
@@ -42,19 +49,21 @@ impl Searcher {
     ) -> Result<(), Halt> {
         let mut journey =
             set_out(&mut self.outward, &mut self.layovers, ground, budget, start, limit, bound);
-        let halt = self.outward.spread_through_ties(&mut journey, limit, |cell| cell == goal);
-        self.claimed += self.outward.claims.len();
+        let mut probe = Probe::new(&mut self.inward, ground, Flow::Inward, [goal, start]);
+        let halt = probe.await_wave(&mut self.outward, &mut journey, limit);
+        if let Halt::Reached(time) = halt {
+            // Those that tie with the goal can lie on the preferred route.
+            self.outward.spread(&mut journey, time, |_| false);
+        }
+        self.claimed += self.outward.claims.len() + probe.claimed();
         self.outward.map.claimed(goal).ok_or(halt)?;
 
-        let on_time = OnTime { journey: &journey, times: &self.outward.map };
-        route(
-            &mut self.inward,
-            &mut self.trail,
-            &on_time,
-            [start, goal],
-            Cost::UNLIMITED,
-            NoBound,
-        )?;
+        let ground = &OnTime { journey: &journey, times: &self.outward.map };
+        self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
+        let mut spread = Spread { ground, flow: Flow::Inward, bound: NoBound };
+        let halt = self.inward.spread(&mut spread, Cost::UNLIMITED, |cell| cell == start);
+        let Halt::Reached(total) = halt else { return Err(halt) };
+        prefer(&mut self.inward, &mut self.trail, ground, [start, goal], total, NoBound);
         self.trail.iter_mut().for_each(|stride| stride.cell = self.layovers.tile(stride.cell));
         Ok(())
     }
@@ -136,20 +145,12 @@ impl Searcher {
         self.head_start = Some(goal);
     }
 
-    /// Whether `goal` is cut off from `start`, if that shows within so many cells of the start.
-    pub fn is_shut_in(
-        &mut self,
-        ground: &impl Ground,
-        [start, goal]: [Cell; 2],
-        cells: usize,
-    ) -> bool {
-        self.outward.begin(ground.cell_count(), start, Cost::ZERO);
-        let (mut spread, is_spent) =
-            (Spread { ground, flow: Flow::Outward, bound: NoBound }, countdown(cells));
-        let halt =
-            self.outward.spread(&mut spread, Cost::UNLIMITED, |cell| cell == goal || is_spent());
-        self.claimed += self.outward.claims.len();
-        halt == Halt::Exhausted
+    /// Whether a goal is cut off from a start, if that shows within so many cells of the start.
+    pub fn is_shut_in(&mut self, ground: &impl Ground, ends: [Cell; 2], cells: usize) -> bool {
+        let mut probe = Probe::new(&mut self.outward, ground, Flow::Outward, ends);
+        let is_shut_in = probe.runs_dry(cells);
+        self.claimed += probe.claimed();
+        is_shut_in
     }
 
     pub fn has_advanced_to(&self, cell: Cell) -> bool {
@@ -183,12 +184,6 @@ impl Searcher {
     }
 }
 
-/// It is false so many times, and then true.
-fn countdown(times: usize) -> impl Fn() -> bool {
-    let left = std::cell::Cell::new(times);
-    move || left.replace(left.get().saturating_sub(1)) == 0
-}
-
 fn set_out<'a, G: Ground, B>(
     wave: &mut Wave,
     layovers: &'a mut Layovers,
@@ -204,23 +199,15 @@ fn set_out<'a, G: Ground, B>(
     Journey { ground, bound, budget, start, within_one_turn, layovers }
 }
 
-fn route(
+/// Walks the preferred route, once a wave from the goal has reached the start at a cost of `total`.
+fn prefer(
     wave: &mut Wave,
     trail: &mut Vec<Stride>,
     ground: &impl Ground,
     [start, goal]: [Cell; 2],
-    limit: Cost,
+    total: Cost,
     bound: impl Bound,
-) -> Result<(), Halt> {
-    // From the goal, so that the walk from the start knows what lies beyond each step.
-    wave.begin(ground.cell_count(), goal, Cost::ZERO);
-    let total =
-        match wave
-            .spread(&mut Spread { ground, flow: Flow::Inward, bound }, limit, |cell| cell == start)
-        {
-            Halt::Reached(total) => total,
-            halt => return Err(halt),
-        };
+) {
     let has_ties = wave.has_more_at(total);
     let map = &mut wave.map;
     descend(
@@ -266,5 +253,4 @@ fn route(
             );
         },
     );
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 pub use bevy::prelude::*;
 use bevy::{
+    diagnostic::DiagnosticsStore,
     ecs::{schedule::SingleThreadedExecutor, system::RunSystemOnce},
     time::TimeUpdateStrategy,
 };
@@ -240,6 +241,12 @@ impl Game {
             assert!(stops.len() < 500, "the march never ended");
         }
         stops
+    }
+
+    /// The tiles that searches claimed in the last frame. It needs [`SearchDiagnosticsPlugin`].
+    pub fn tiles_searched(&self) -> u32 {
+        let store = self.world().resource::<DiagnosticsStore>();
+        store.get(&SearchDiagnosticsPlugin::TILES).unwrap().value().unwrap() as u32
     }
 
     pub fn points(&self, unit: Entity) -> Cost {

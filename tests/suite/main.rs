@@ -16,6 +16,7 @@ mod oracle;
 mod orders;
 #[cfg(feature = "overlay")]
 mod overlay;
+mod pockets;
 #[cfg(feature = "picking")]
 mod pointer;
 mod queries;

@@ -53,6 +53,8 @@ impl<G: Ground> Ground for Busy<'_, G> {
         let inward_jostle = (flow == Flow::Inward).then(|| jostle(cell));
         // Signals make a price depend on where the step began.
         let has_signals = !self.oncoming.is_empty();
+        let signals = |cell| has_signals.then(|| self.oncoming.onto(self.scene.place(cell)));
+        let inward_signals = (flow == Flow::Inward).then(|| signals(cell));
         self.ground.edges(
             cell,
             flow,
@@ -64,15 +66,11 @@ impl<G: Ground> Ground for Busy<'_, G> {
                 let is_diagonal = edge.direction.is_some_and(|way| way.bit() & self.diagonals != 0);
                 let least = if is_diagonal { self.least.diagonal } else { self.least.straight };
                 let mut cost = edge.toll.cost.max(least);
-                if has_signals {
-                    let places = ends.map(|cell| self.scene.place(cell));
-                    let tenths = 10
-                        + self.oncoming.delay(
-                            self.scene,
-                            (self.speed, self.horizon.makeup),
-                            places,
-                        );
-                    cost = Cost(cost.0 * tenths / 10);
+                if let Some(signals) = inward_signals.unwrap_or_else(|| signals(edge.cell))
+                    && !signals.is_empty()
+                {
+                    let (me, from) = ((self.speed, self.horizon.makeup), self.scene.place(ends[0]));
+                    cost = Cost(cost.0 * (10 + signals.delay(self.scene, me, from)) / 10);
                 }
                 cost = cost + inward_jostle.unwrap_or_else(|| jostle(edge.cell));
                 edge.toll.cost = cost.min(Cost::MAX_STEP);

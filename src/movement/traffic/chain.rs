@@ -28,13 +28,13 @@ pub(super) struct Chain<'a, 'w, 's> {
     oncoming: &'a Oncoming,
     horizon: Horizon,
     /// How many units it may ask. In a jam that is more than the horizon says.
-    longest: usize,
+    pub(super) longest: usize,
     /// The order that the chain is for.
     root: &'a Order,
     /// The units that have been asked, none of which is asked twice.
-    asked: Vec<Entity>,
+    pub(super) asked: Vec<Entity>,
     /// The tiles that are spoken for.
-    taken: Vec<Place>,
+    pub(super) taken: Vec<Place>,
     /// Those at the far end come first, since each frees a tile for the next.
     moves: Vec<Move>,
     stirred: Duration,
@@ -89,7 +89,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     }
 
     /// A unit in the way, if it is the kind that moves when asked.
-    fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
+    pub(super) fn movable(&mut self, unit: Entity, asker: &Traveller) -> Option<Traveller<'a>> {
         let walker = self.guide.walkers.get(unit).ok().filter(|walker| walker.motion.is_traffic());
         let step = self.guide.charter.step(unit);
         // One that has yet to swap can be waiting for a partner that never comes.
@@ -106,6 +106,10 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// A unit's ways, with how many steps of its route they replace.
     fn ways(&mut self, unit: &mut Traveller, latitude: Latitude) -> (usize, Vec<Way>) {
         let window = unit.window(match latitude {
+            // It has little choice, and a wide wave through a packed crowd is the dearest of all.
+            _ if self.horizon.window > Horizon::NARROWEST_WINDOW && unit.is_boxed_in() => {
+                Horizon::NARROWEST_WINDOW
+            }
             Latitude::Onward => unit.past_the_throng(self.horizon),
             Latitude::Any if self.asked.len() > self.horizon.chain => Horizon::NARROWEST_WINDOW,
             Latitude::Any => self.horizon.window,
@@ -115,7 +119,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         (window, self.guide.charter.survey.count(self.searcher, search))
     }
 
-    fn outranks(&self, other: &Traveller) -> bool {
+    pub(super) fn outranks(&self, other: &Traveller) -> bool {
         other.order.is_none_or(|other| !self.root.steers() || self.root.sequence < other.sequence)
     }
 
@@ -203,9 +207,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// Asks everyone off the tiles that a unit would cover. If one will not go, none does.
     fn clear(&mut self, me: &Traveller<'a>, cell: Cell) -> bool {
         let (moves, taken) = (self.moves.len(), self.taken.len());
-        let is_new =
-            |place: &Place| me.outlook.places_under(me.outlook.origin).all(|at| at != *place);
-        self.taken.extend(me.outlook.places_under(cell).filter(is_new));
+        self.taken.extend(me.newly_covered(cell));
         let (earlier, mine) = self.taken.split_at(taken);
         let is_clear = mine.iter().all(|place| !earlier.contains(place))
             && me.outlook.in_the_way(cell).into_iter().all(|unit| self.ask(unit, me, cell));
@@ -216,9 +218,13 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         is_clear
     }
 
+    pub(super) fn will_move(&self, unit: Entity) -> bool {
+        self.moves.iter().any(|planned| planned.unit == unit)
+    }
+
     fn ask(&mut self, unit: Entity, asker: &Traveller<'a>, cell: Cell) -> bool {
         if self.asked.contains(&unit) {
-            return self.moves.iter().any(|planned| planned.unit == unit);
+            return self.will_move(unit);
         }
         // An idle unit makes way for those who pass, and not for one who would stay.
         let would_stay = || asker.outlook.place(cell) == asker.goal();
@@ -228,6 +234,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         if other.order.is_none() && would_stay()
             || !self.outranks(&other)
             || self.asked.len() >= self.longest
+            || self.is_hemmed_in(&other)
         {
             return false;
         }

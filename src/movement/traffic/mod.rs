@@ -16,6 +16,7 @@ mod horizon;
 mod meet;
 mod oncoming;
 mod patience;
+mod room;
 mod steer;
 mod traveller;
 

@@ -59,14 +59,31 @@ impl Oncoming {
         }
     }
 
-    /// What other walkers would cost a step, in tenths of its price.
+    /// The signals that bear on a step onto a tile.
     #[inline]
-    pub fn delay(
-        &self,
-        scene: &Scene,
-        (speed, makeup): (Speed, Makeup),
-        [from, to]: [Place; 2],
-    ) -> u64 {
+    pub fn onto(&self, tile: Place) -> Signals<'_> {
+        Signals(self.0.get(&tile).map_or(&[], |signals| signals))
+    }
+
+    /// Whether other walkers are in the way of a route's first steps.
+    pub fn hinders(&self, scene: &Scene, speed: Speed, route: &Route, horizon: Horizon) -> bool {
+        let mut steps = route.places().zip(route.steps()).take(horizon.signalled() * 3 / 4);
+        steps.any(|(from, step)| self.onto(step.to).delay(scene, (speed, horizon.makeup), from) > 0)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Signals<'a>(&'a [Signal]);
+
+impl Signals<'_> {
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What their walkers would cost a step from a tile, in tenths of its price.
+    #[inline]
+    pub fn delay(self, scene: &Scene, (speed, makeup): (Speed, Makeup), from: Place) -> u64 {
         const HEAD_ON: u64 = 3;
         const MOST_FOR_A_SLOW_UNIT: f32 = 30.0;
         let crowd = &scene.crowd;
@@ -80,17 +97,13 @@ impl Oncoming {
         let delay = |signal: &Signal| {
             let tenths = match signal.speed {
                 _ if signal.to == from => HEAD_ON,
-                Some(its) => ((speed.0 / its.0 - 1.0) * 10.0).min(MOST_FOR_A_SLOW_UNIT) as u64,
-                None => 0,
+                Some(its) if its.0 < speed.0 => {
+                    ((speed.0 / its.0 - 1.0) * 10.0).min(MOST_FOR_A_SLOW_UNIT) as u64
+                }
+                _ => 0,
             };
             u64::from(tenths > 0 && shares_the_road(signal)) * tenths
         };
-        self.0.get(&to).map_or(0, |signals| signals.iter().map(delay).sum())
-    }
-
-    /// Whether other walkers are in the way of a route's first steps.
-    pub fn hinders(&self, scene: &Scene, speed: Speed, route: &Route, horizon: Horizon) -> bool {
-        let mut steps = route.places().zip(route.steps()).take(horizon.signalled() * 3 / 4);
-        steps.any(|(from, step)| self.delay(scene, (speed, horizon.makeup), [from, step.to]) > 0)
+        self.0.iter().map(delay).sum()
     }
 }

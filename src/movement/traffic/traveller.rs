@@ -48,6 +48,17 @@ impl Traveller<'_> {
         cells.flat_map(|cell| self.outlook.places_under(cell)).any(|under| under == place)
     }
 
+    /// The tiles that a step onto a cell would add to those under it.
+    pub fn newly_covered(&self, cell: Cell) -> impl Iterator<Item = Place> {
+        let under = |cell| self.outlook.places_under(cell);
+        under(cell).filter(move |&place| under(self.outlook.origin).all(|at| at != place))
+    }
+
+    pub fn is_boxed_in(&self) -> bool {
+        let is_held = |cell| !self.outlook.in_the_way(cell).is_empty();
+        self.exits(self.outlook.origin).into_iter().all(is_held)
+    }
+
     /// How many of its steps another way replaces. That way rejoins the route in this turn, on a
     /// tile that is open, and skips no waypoint.
     pub fn window(&self, most: usize) -> usize {

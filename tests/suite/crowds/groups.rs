@@ -72,17 +72,16 @@ fn unlike_units_go_each_by_its_own_rules() {
 #[test]
 fn a_group_shares_one_field() {
     let mut game = Game::open(60, 60);
-    game.add_plugins((bevy::diagnostic::DiagnosticsPlugin, SearchDiagnosticsPlugin));
+    game.add_plugins(SearchDiagnosticsPlugin);
     let units: Vec<_> = (0..60).map(|y| game.unit_at(TilePos::new(0, y))).collect();
     game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(50, 30)));
     game.configure_sets(FixedUpdate, MovementSystems::Step.run_if(|| false));
-    let mut tiles = 0.0;
+    let mut tiles = 0;
     while units.iter().any(|&unit| game.get::<Route>(unit).is_none()) {
         game.update();
-        let store = game.world().resource::<bevy::diagnostic::DiagnosticsStore>();
-        tiles += store.get(&SearchDiagnosticsPlugin::TILES).unwrap().value().unwrap();
+        tiles += game.tiles_searched();
     }
-    assert!((60.0 * 50.0..60.0 * 62.0).contains(&tiles), "{tiles}");
+    assert!((60 * 50..60 * 62).contains(&tiles), "{tiles}");
 }
 
 #[test]

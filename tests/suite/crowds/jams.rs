@@ -1,7 +1,5 @@
 //! More traffic than a way has room for.
 
-use bevy::diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
-
 use super::{ended_at, referee::Referee};
 use crate::game::{MoveOutcome::*, *};
 
@@ -33,6 +31,15 @@ fn send(game: &mut Game, [from, to]: [TilePos; 2]) -> Entity {
     game.insert(unit, MakesWay);
     game.trigger(MoveTo::new(unit, to));
     unit
+}
+
+/// The most tiles that searches claim in any of the next ticks.
+fn most_searched(game: &mut Game, ticks: u32) -> u32 {
+    let tick = |_| {
+        game.update();
+        game.tiles_searched()
+    };
+    (0..ticks).map(tick).max().unwrap()
 }
 
 #[test]
@@ -69,7 +76,6 @@ fn few_or_many_spread_out_beside_a_road_that_they_would_choke() {
         let units: Vec<_> = trips.map(|trip| send(&mut game, trip.map(Into::into))).collect();
         let took = wait_for(&mut game, &units);
         // Alone and off the road, the way takes 150.
-
         assert!(took < 300.0, "{took}");
     }
 }
@@ -84,25 +90,52 @@ fn a_throng_does_not_queue_for_one_way_into_its_ground() {
     game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(55, 15)));
     let took = wait_for(&mut game, &units);
     // In single file, they would take that long just to come in.
-
     assert!(took < units.len() as f64, "{took}");
 }
 
 #[test]
 fn a_unit_that_is_shut_in_finds_that_out_without_searching_the_whole_map() {
     let mut game = Game::open(200, 200);
-    game.add_plugins((DiagnosticsPlugin, SearchDiagnosticsPlugin));
+    game.add_plugins(SearchDiagnosticsPlugin);
     let [inside, stuck] = [0, 1].map(|x| game.unit_at(TilePos::new(x, 0)));
-    game.unit_at(TilePos::new(0, 1));
+    game.spawn_tile(TilePos::new(0, 1), Terrain::IMPASSABLE);
     game.insert(stuck, Speed(0.001));
     game.trigger(MoveTo::new(stuck, TilePos::new(2, 0)));
-    game.trigger(MoveTo::new(inside, TilePos::new(199, 199)));
-    let mut most = 0.0_f64;
-    for _ in 0..6 * 64 {
-        game.update();
-        let store = game.world().resource::<DiagnosticsStore>();
-        most = most.max(store.get(&SearchDiagnosticsPlugin::TILES).unwrap().value().unwrap());
-    }
+    game.trigger(MoveTo::new(inside, TilePos::new(199, 0)));
+    let most = most_searched(&mut game, 6 * 64);
     assert_eq!(game.outcomes(inside), [Blocked(Blocker::Unit(stuck))]);
-    assert!(most < 2000.0, "{most}");
+    assert!(most < 4000, "{most}");
+}
+
+#[test]
+fn a_packed_room_costs_each_walker_only_a_few_tiles_of_search() {
+    const SIDE: u32 = 12;
+    let mut game = Game::open(SIDE, SIDE);
+    game.add_plugins(SearchDiagnosticsPlugin);
+    let tiles = every_tile(game.size);
+    let units: Vec<_> = tiles.clone().map(|tile| game.unit_at(tile)).collect();
+    for (&unit, tile) in units.iter().zip(tiles) {
+        game.trigger(MoveTo::new(unit, TilePos::new(SIDE - 1 - tile.x, SIDE - 1 - tile.y)));
+    }
+    game.ticks(2);
+    let most = most_searched(&mut game, 2 * 64);
+    assert!((1..50 * SIDE * SIDE).contains(&most), "{most}");
+    game.settle();
+    assert!(units.iter().all(|&unit| matches!(game.outcomes(unit)[..], [Blocked(_)])));
+}
+
+#[test]
+fn a_walker_gets_out_of_the_middle_of_a_packed_crowd_at_nearly_its_own_pace() {
+    let mut game = Game::new(&vec![".".repeat(41); 41].join(" / "));
+    game.add_plugins(Referee::plugin);
+    let middle = TilePos::new(20, 20);
+    for tile in every_tile(TilemapSize::new(21, 21)).map(|at| TilePos::new(at.x + 10, at.y + 10)) {
+        if tile != middle {
+            let idler = game.unit_at(tile);
+            game.insert(idler, MakesWay);
+        }
+    }
+    let unit = send(&mut game, [middle, TilePos::new(40, 20)]);
+    let took = wait_for(&mut game, &[unit]);
+    assert!(took < 22.0, "{took}");
 }

@@ -1,0 +1,60 @@
+//! Finds out that a wave's target lies in a pocket, long before the wave has covered the map.
+
+use super::{Cell, Cost, Flow, Ground, Halt, Medium, NoBound, Spread, Wave};
+
+/// The cells that a wave claims for each that its probe does.
+const LEAD: usize = 32;
+/// The cells that a probe claims at a time.
+const STINT: usize = 16;
+
+/// A plain wave from the far end of a search, back to where that began.
+pub struct Probe<'a, G> {
+    wave: &'a mut Wave,
+    spread: Spread<'a, G, NoBound>,
+    from: Cell,
+    to: Cell,
+    has_begun: bool,
+}
+
+impl<'a, G: Ground> Probe<'a, G> {
+    pub fn new(wave: &'a mut Wave, ground: &'a G, flow: Flow, [from, to]: [Cell; 2]) -> Self {
+        Self { wave, spread: Spread { ground, flow, bound: NoBound }, from, to, has_begun: false }
+    }
+
+    /// Whether it runs dry within so many more cells, and so the ends are cut off from each other.
+    pub fn runs_dry(&mut self, cells: usize) -> bool {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.wave.begin(self.spread.ground.cell_count(), self.from, Cost::ZERO);
+        }
+        let (to, is_spent) = (self.to, countdown(cells));
+        self.wave.map.claimed(to).is_none()
+            && self.wave.spread(&mut self.spread, Cost::UNLIMITED, |cell| cell == to || is_spent())
+                == Halt::Exhausted
+    }
+
+    pub fn claimed(&self) -> usize {
+        if self.has_begun { self.wave.claims.len() } else { 0 }
+    }
+
+    /// Spreads a wave to where the probe starts, and the probe a little now and then.
+    pub fn await_wave(&mut self, wave: &mut Wave, medium: &mut impl Medium, limit: Cost) -> Halt {
+        let target = self.from;
+        loop {
+            let is_spent = countdown(LEAD * STINT);
+            match wave.spread(medium, limit, |cell| cell == target || is_spent()) {
+                Halt::Reached(_) if wave.map.claimed(target).is_none() => {}
+                halt => return halt,
+            }
+            // A wave with a limit has to say whether it met that.
+            if limit == Cost::UNLIMITED && self.runs_dry(STINT) {
+                return Halt::Exhausted;
+            }
+        }
+    }
+}
+
+/// It is false so many times, and then true.
+pub fn countdown(times: usize) -> impl Fn() -> bool {
+    let left = std::cell::Cell::new(times);
+    move || left.replace(left.get().saturating_sub(1)) == 0
+}
