@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     board::{BoardError, Revision},
-    pathfinder::{Goal, Outlook, Route, RouteError, Survey},
+    pathfinder::{Blame, Goal, Outlook, Route, RouteError, Survey},
     rules::Manner,
     search::{Cost, Searcher},
     unit::MovementPoints,
@@ -188,6 +188,11 @@ fn find_route(
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };
+    // A group's unit settles nearby whoever is in the way, unless there is one to set off behind.
+    let is_grouped = matches!(order.routing, Routing::Gather(_) | Routing::Settle { .. });
+    if is_grouped && outlook.budget.is_none() && !outlook.has_walking_enemies {
+        outlook.blame = Blame::FirstMet;
+    }
     match &order.routing {
         Routing::Via(waypoints) if !waypoints.is_empty() => {
             outlook.route_via(searcher, to_goal(waypoints).into_iter())

@@ -6,6 +6,15 @@ use crate::{
     search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
 };
 
+/// The unit that an error names, when units close every route.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blame {
+    /// The first on the route that has the fewest. If both ends are shut in, that searches the map.
+    Unavoidable,
+    /// The first on the route that ignores them.
+    FirstMet,
+}
+
 impl Outlook<'_> {
     pub fn route_to(&mut self, searcher: &mut Searcher, goal: Goal) -> Result<Route, RouteError> {
         let goal = self.open_goal(goal)?;
@@ -106,11 +115,12 @@ impl Outlook<'_> {
         if self.budget.is_none() && !meets_units {
             return RouteError::CutOff;
         }
+        let weighs_units = meets_units && self.blame == Blame::Unavoidable;
         // A wave from the goal would cover the map before it paid to get in.
-        let is_shut_in = meets_units
+        let is_shut_in = weighs_units
             && on_ground!(&self.scene, |ground| searcher.is_shut_in(ground, ends, POCKET));
         let budget = self.budget.take();
-        self.crowd.others = if meets_units { Others::LastResort } else { others };
+        self.crowd.others = if weighs_units { Others::LastResort } else { Others::Ignored };
         let from_within = is_shut_in.then_some(Budget::ENDLESS);
         let trail = self.trail(searcher, goal, from_within, Cost::UNLIMITED);
         (self.crowd.others, self.budget) = (others, budget);

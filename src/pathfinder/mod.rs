@@ -30,6 +30,7 @@ pub use route::{Goal, Route, RouteStep};
 pub use search::Search;
 pub use threat::Area;
 
+pub(crate) use choice::Blame;
 pub(crate) use search::Knowledge;
 pub(crate) use survey::{Outlook, Survey};
 

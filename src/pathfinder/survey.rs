@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{
-    Goal, RouteError, Search,
+    Blame, Goal, RouteError, Search,
     diagnostics::Tally,
     search::{Guidance, Knowledge, Points},
 };
@@ -58,6 +58,7 @@ pub struct Outlook<'a> {
     pub(super) limit: Cost,
     pub(super) turns: Option<u32>,
     pub(super) guidance: Guidance,
+    pub blame: Blame,
 }
 
 impl Survey<'_, '_> {
@@ -185,7 +186,8 @@ impl Survey<'_, '_> {
             manner: Manner::Walking,
         };
         let turns = search.turns.or(unit.is_some_and(|unit| unit.one_turn).then_some(1));
-        Ok(Outlook { scene, limit: search.limit, turns, guidance: search.guidance })
+        let Search { limit, guidance, .. } = search;
+        Ok(Outlook { scene, limit, turns, guidance, blame: Blame::Unavoidable })
     }
 
     /// A board, and every sound board that portals link it to.
