@@ -12,7 +12,7 @@ use crate::{
 pub const PANEL_WIDTH: f32 = 240.0;
 pub const INK: Color = Color::srgb(0.93, 0.91, 0.86);
 pub const FAINT: Color = Color::srgb(0.62, 0.62, 0.72);
-const ALERT: Color = Color::srgb(1.0, 0.5, 0.38);
+pub const ALERT: Color = Color::srgb(1.0, 0.5, 0.38);
 const BUTTON: Color = Color::srgb(0.27, 0.26, 0.42);
 
 pub fn plugin(app: &mut App) {
@@ -29,9 +29,9 @@ struct Status;
 #[derive(Component)]
 struct UndoButton;
 
-/// What last happened, and when.
+/// What last happened, its colour, and when.
 #[derive(Resource, Default)]
-pub struct News(pub Option<(String, f32)>);
+pub struct News(pub Option<(String, Color, f32)>);
 
 pub fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
     (Text::new(text), TextFont::from_font_size(size), TextColor(color))
@@ -118,9 +118,9 @@ fn show_status(
     selected: Query<(), With<Selected>>,
     status: Single<(&mut Text, &mut TextColor), With<Status>>,
 ) {
-    let news = news.0.as_ref().filter(|(_, since)| time.elapsed_secs() - since < 2.5);
+    let news = news.0.as_ref().filter(|(.., since)| time.elapsed_secs() - since < 2.5);
     let (line, color) = match (news, unit.map(Single::into_inner)) {
-        (Some((news, _)), _) => (news.clone(), ALERT),
+        (Some((news, color, _)), _) => (news.clone(), *color),
         _ if *turn == Turn::Enemy => ("The enemy is moving".into(), ALERT),
         (_, None) if !selected.is_empty() => {
             (format!("{} units: click where they should gather", selected.count()), INK)
@@ -159,10 +159,10 @@ fn report_ending(
     };
     info!("{name} of side {} at {},{}: {}", side.0, tile.x, tile.y, ended.outcome);
     if matches!(ended.outcome, MoveOutcome::Ambushed(_) | MoveOutcome::Blocked(_)) {
-        news.0 = Some((format!("{name}: {}!", ended.outcome), time.elapsed_secs()));
+        news.0 = Some((format!("{name}: {}!", ended.outcome), ALERT, time.elapsed_secs()));
     }
 }
 
 fn report_typo(error: On<FileError>, time: Res<Time>, mut news: ResMut<News>) {
-    news.0 = Some((error.to_string(), time.elapsed_secs()));
+    news.0 = Some((error.to_string(), ALERT, time.elapsed_secs()));
 }

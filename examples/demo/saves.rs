@@ -5,7 +5,11 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy_tactical_movement::prelude::*;
 
-use crate::{hud::News, troops::Kind, turns::Turn};
+use crate::{
+    hud::{ALERT, INK, News},
+    troops::Kind,
+    turns::Turn,
+};
 
 fn format() -> SaveFormat {
     SaveFormat::default().with::<Kind>()
@@ -40,9 +44,12 @@ fn attempt(
             Ok(map) if *world.resource::<State<Turn>>() == Turn::Player => action(world, map),
             _ => Err("wait for your turn".into()),
         };
-        let news = outcome
-            .map_or_else(|error| format!("Not {}: {error}", done.to_lowercase()), |()| done.into());
+        let (news, color) = match outcome {
+            Ok(()) => (done.into(), INK),
+            Err(error) => (format!("Not {}: {error}", done.to_lowercase()), ALERT),
+        };
         info!("{news}");
-        world.insert_resource(News(Some((news, world.resource::<Time>().elapsed_secs()))));
+        let now = world.resource::<Time>().elapsed_secs();
+        world.insert_resource(News(Some((news, color, now))));
     }
 }

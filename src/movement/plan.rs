@@ -174,6 +174,9 @@ fn plan(
         (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {
             MoveOutcome::Blocked(wall)
         }
+        (RouteError::Blocked(_), Some(unit @ Blocker::Unit(_))) if order.jammed => {
+            MoveOutcome::Blocked(unit)
+        }
         _ => error.into(),
     })
 }
@@ -188,9 +191,8 @@ fn find_route(
     let to_goal = |tiles: &[Goal]| {
         tiles.iter().map(|&tile| order.resolve(tile)).chain([goal]).collect::<Vec<_>>()
     };
-    // A group's unit settles nearby whoever is in the way, unless there is one to set off behind.
-    let is_grouped = matches!(order.routing, Routing::Gather(_) | Routing::Settle { .. });
-    if is_grouped && outlook.budget.is_none() && !outlook.has_walking_enemies {
+    // A jammed unit knows who holds it up, and one of a group settles nearby whoever it is.
+    if order.jammed || muster.has_nobody_to_wait_for(order, outlook) {
         outlook.blame = Blame::FirstMet;
     }
     match &order.routing {

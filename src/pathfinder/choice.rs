@@ -9,7 +9,8 @@ use crate::{
 /// The unit that an error names, when units close every route.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
-    /// The first on the route that has the fewest. If both ends are shut in, that searches the map.
+    /// The first on the route that crosses the fewest units. If both ends are shut in, finding it
+    /// takes a search of the whole map.
     Unavoidable,
     /// The first on the route that ignores them.
     FirstMet,
@@ -119,6 +120,7 @@ impl Outlook<'_> {
         // A wave from the goal would cover the map before it paid to get in.
         let is_shut_in = weighs_units
             && on_ground!(&self.scene, |ground| searcher.is_shut_in(ground, ends, POCKET));
+        // With no budget, no step ends the turn, of which an endless one has no second.
         let budget = self.budget.take();
         self.crowd.others = if weighs_units { Others::LastResort } else { Others::Ignored };
         let from_within = is_shut_in.then_some(Budget::ENDLESS);

@@ -36,8 +36,9 @@ impl<'a, G: Ground> Probe<'a, G> {
         if self.has_begun { self.wave.claims.len() } else { 0 }
     }
 
-    /// Spreads a wave to where the probe starts, and the probe a little now and then.
-    pub fn await_wave(&mut self, wave: &mut Wave, medium: &mut impl Medium, limit: Cost) -> Halt {
+    /// Spreads a wave that is coming the other way, and the probe a little now and then.
+    pub fn accompany(&mut self, wave: &mut Wave, medium: &mut impl Medium, limit: Cost) -> Halt {
+        // The probe starts at its target.
         let target = self.from;
         loop {
             let is_spent = countdown(LEAD * STINT);

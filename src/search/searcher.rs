@@ -31,7 +31,7 @@ impl Searcher {
         self.inward.begin(ground.cell_count(), goal, Cost::ZERO);
         let mut probe = Probe::new(&mut self.outward, ground, Flow::Outward, [start, goal]);
         let mut spread = Spread { ground, flow: Flow::Inward, bound };
-        let halt = probe.await_wave(&mut self.inward, &mut spread, limit);
+        let halt = probe.accompany(&mut self.inward, &mut spread, limit);
         self.claimed += self.inward.claims.len() + probe.claimed();
         let Halt::Reached(total) = halt else { return Err(halt) };
         prefer(&mut self.inward, &mut self.trail, ground, ends, total, bound);
@@ -50,7 +50,7 @@ impl Searcher {
         let mut journey =
             set_out(&mut self.outward, &mut self.layovers, ground, budget, start, limit, bound);
         let mut probe = Probe::new(&mut self.inward, ground, Flow::Inward, [goal, start]);
-        let halt = probe.await_wave(&mut self.outward, &mut journey, limit);
+        let halt = probe.accompany(&mut self.outward, &mut journey, limit);
         if let Halt::Reached(time) = halt {
             // Those that tie with the goal can lie on the preferred route.
             self.outward.spread(&mut journey, time, |_| false);
@@ -108,7 +108,8 @@ impl Searcher {
         halt
     }
 
-    /// The cells that the last [`Self::reach`] found to stop on, with their times.
+    /// The cells that the last [`Self::reach`] found to stop on, with their times. Any other search
+    /// can overwrite them.
     pub fn stops(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
         self.outward.claims.iter().map(|&cell| (cell, self.outward.map.best(cell).cost()))
     }

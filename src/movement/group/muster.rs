@@ -7,7 +7,9 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 use super::{Gatherings, ground::Ground};
 use crate::{
     board::{MovementClass, Place, Revision, Side},
-    movement::{Order, move_to::Routing, plan::PendingItem, sequence::Sequence},
+    movement::{
+        AwaitingTurn, Leg, Order, Paused, move_to::Routing, plan::PendingItem, sequence::Sequence,
+    },
     pathfinder::{Field, Outlook, Route, RouteError, RouteStep, Survey},
     rules::{CustomRules, on_ground},
     search::{Cell, Cost, Searcher, Sorting},
@@ -23,6 +25,10 @@ type Kind<'a> = (
     Option<&'a Side>,
 );
 
+/// Units that block a search for now, and will move on.
+type HeldUp =
+    Or<((With<Order>, Or<(With<Paused>, With<AwaitingTurn>)>), (With<Leg>, Without<Order>))>;
+
 /// It follows from the terrain alone, so it is not saved, and can be made again at any time.
 pub struct SharedField {
     group: Sequence,
@@ -37,6 +43,7 @@ pub struct Muster<'w, 's> {
     gatherings: ResMut<'w, Gatherings>,
     kinds: Query<'w, 's, Kind<'static>>,
     footings: Query<'w, 's, Footing>,
+    held_up: Query<'w, 's, (), HeldUp>,
     fields: Local<'s, Vec<SharedField>>,
     /// A field under way, with its group, its model and its rules. Losing it costs only time.
     begun: Local<'s, Option<((Sequence, Entity, Revision), Searcher)>>,
@@ -89,6 +96,13 @@ impl Muster<'_, '_> {
         setting_out(order)
             .and_then(|group| self.gatherings.get(group))
             .is_some_and(|it| it.wait > 0)
+    }
+
+    /// Whether an order is a group's, and any unit that closes its way is there to stay.
+    pub fn has_nobody_to_wait_for(&self, order: &Order, outlook: &Outlook) -> bool {
+        matches!(order.routing, Routing::Gather(_) | Routing::Settle { .. })
+            && !outlook.has_walking_enemies
+            && self.held_up.is_empty()
     }
 
     /// Makes what a unit's route will need, if no other has, or as much of it as one tick can.

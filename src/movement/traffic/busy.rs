@@ -1,6 +1,6 @@
 //! What other units add to the price of a way round.
 
-use super::{Horizon, Makeup, Oncoming, Sight};
+use super::{Horizon, Makeup, Oncoming, Sight, oncoming::Signals};
 use crate::{
     movement::Speed,
     rules::Scene,
@@ -53,7 +53,10 @@ impl<G: Ground> Ground for Busy<'_, G> {
         let inward_jostle = (flow == Flow::Inward).then(|| jostle(cell));
         // Signals make a price depend on where the step began.
         let has_signals = !self.oncoming.is_empty();
-        let signals = |cell| has_signals.then(|| self.oncoming.onto(self.scene.place(cell)));
+        let signals = |cell| match has_signals {
+            true => self.oncoming.onto(self.scene.place(cell)),
+            false => Signals::NONE,
+        };
         let inward_signals = (flow == Flow::Inward).then(|| signals(cell));
         self.ground.edges(
             cell,
@@ -66,9 +69,8 @@ impl<G: Ground> Ground for Busy<'_, G> {
                 let is_diagonal = edge.direction.is_some_and(|way| way.bit() & self.diagonals != 0);
                 let least = if is_diagonal { self.least.diagonal } else { self.least.straight };
                 let mut cost = edge.toll.cost.max(least);
-                if let Some(signals) = inward_signals.unwrap_or_else(|| signals(edge.cell))
-                    && !signals.is_empty()
-                {
+                let signals = inward_signals.unwrap_or_else(|| signals(edge.cell));
+                if !signals.is_empty() {
                     let (me, from) = ((self.speed, self.horizon.makeup), self.scene.place(ends[0]));
                     cost = Cost(cost.0 * (10 + signals.delay(self.scene, me, from)) / 10);
                 }

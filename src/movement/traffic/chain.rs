@@ -105,14 +105,16 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
 
     /// A unit's ways, with how many steps of its route they replace.
     fn ways(&mut self, unit: &mut Traveller, latitude: Latitude) -> (usize, Vec<Way>) {
-        let window = unit.window(match latitude {
-            // It has little choice, and a wide wave through a packed crowd is the dearest of all.
-            _ if self.horizon.window > Horizon::NARROWEST_WINDOW && unit.is_boxed_in() => {
-                Horizon::NARROWEST_WINDOW
-            }
-            Latitude::Onward => unit.past_the_throng(self.horizon),
-            Latitude::Any if self.asked.len() > self.horizon.chain => Horizon::NARROWEST_WINDOW,
-            Latitude::Any => self.horizon.window,
+        let narrowest = Horizon::NARROWEST_WINDOW;
+        // It has little choice, and a wide wave through a packed crowd is the dearest of all.
+        let is_packed = self.horizon.window > narrowest && !unit.has_a_free_exit();
+        let narrow = is_packed.then(|| unit.window(narrowest)).filter(|&window| window > 0);
+        let window = narrow.unwrap_or_else(|| {
+            unit.window(match latitude {
+                Latitude::Onward => unit.past_the_throng(self.horizon),
+                Latitude::Any if self.asked.len() > self.horizon.chain => narrowest,
+                Latitude::Any => self.horizon.window,
+            })
         });
         let search =
             |searcher: &mut _| unit.ways(window, latitude, (searcher, self.oncoming, self.horizon));
@@ -234,7 +236,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         if other.order.is_none() && would_stay()
             || !self.outranks(&other)
             || self.asked.len() >= self.longest
-            || self.is_hemmed_in(&other)
+            || !self.may_find_room(&other)
         {
             return false;
         }

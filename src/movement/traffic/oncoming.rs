@@ -76,6 +76,8 @@ impl Oncoming {
 pub(super) struct Signals<'a>(&'a [Signal]);
 
 impl Signals<'_> {
+    pub const NONE: Self = Self(&[]);
+
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0.is_empty()

@@ -11,38 +11,37 @@ use super::{Chain, traveller::Traveller};
 const ENOUGH: usize = 32;
 
 impl<'a> Chain<'a, '_, '_> {
-    /// Whether it is plain that no file of units which the chain may yet ask leads from this one to a
-    /// free tile.
-    pub(super) fn is_hemmed_in(&mut self, first: &Traveller<'a>) -> bool {
-        let mut sighted = SmallVec::<[_; 16]>::from_elem(first.place(), 1);
+    /// Whether a file of units that the chain may yet ask could lead from this one to a free tile.
+    /// Those that it looks at count as being in the way, and so their progress is a reason to wait.
+    pub(super) fn may_find_room(&mut self, first: &Traveller<'a>) -> bool {
+        let mut sighted = SmallVec::<[_; 16]>::from_elem(first.unit, 1);
         let (mut queue, mut willing) = (VecDeque::new(), 0);
         let (mut me, mut links) = (first, self.asked.len() + 1);
         let mut next;
         loop {
             for cell in me.exits(me.outlook.origin) {
-                let place = me.outlook.place(cell);
-                if sighted.contains(&place)
-                    || me.newly_covered(cell).any(|place| self.taken.contains(&place))
-                {
+                if me.newly_covered(cell).any(|place| self.taken.contains(&place)) {
                     continue;
                 }
-                sighted.push(place);
                 let mut holders = me.outlook.in_the_way(cell);
                 holders.retain(|&mut unit| !self.will_move(unit));
                 if holders.is_empty() || willing >= ENOUGH {
-                    return false;
+                    return true;
                 }
                 for unit in holders {
-                    if links < self.longest
-                        && !self.asked.contains(&unit)
-                        && let Some(other) = self.movable(unit, me).filter(|it| self.outranks(it))
+                    if links >= self.longest
+                        || sighted.contains(&unit)
+                        || self.asked.contains(&unit)
                     {
-                        willing += 1;
-                        queue.push_back((other, links + 1));
+                        continue;
                     }
+                    sighted.push(unit);
+                    let other = self.movable(unit, me).filter(|other| self.outranks(other));
+                    willing += usize::from(other.is_some());
+                    queue.extend(other.map(|other| (other, links + 1)));
                 }
             }
-            let Some(nearest) = queue.pop_front() else { return true };
+            let Some(nearest) = queue.pop_front() else { return false };
             (next, links) = nearest;
             me = &next;
         }

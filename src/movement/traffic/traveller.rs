@@ -54,9 +54,9 @@ impl Traveller<'_> {
         under(cell).filter(move |&place| under(self.outlook.origin).all(|at| at != place))
     }
 
-    pub fn is_boxed_in(&self) -> bool {
-        let is_held = |cell| !self.outlook.in_the_way(cell).is_empty();
-        self.exits(self.outlook.origin).into_iter().all(is_held)
+    pub fn has_a_free_exit(&self) -> bool {
+        let is_free = |cell| self.outlook.in_the_way(cell).is_empty();
+        self.exits(self.outlook.origin).into_iter().any(is_free)
     }
 
     /// How many of its steps another way replaces. That way rejoins the route in this turn, on a

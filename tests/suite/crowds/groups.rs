@@ -193,3 +193,16 @@ fn a_group_sets_off_even_if_a_rule_comes_while_its_field_is_spreading() {
     game.update();
     assert!(game.get::<Route>(unit).is_some());
 }
+
+#[test]
+fn a_group_sets_off_behind_a_paused_unit_in_the_only_door() {
+    let mut game = Game::new("....#...A / a.x.b...G / ....#....");
+    let [unit, _, in_the_door] = ['a', 'x', 'b'].map(|mark| game.unit(mark));
+    game.insert(in_the_door, Paused);
+    game.send(in_the_door, 'A');
+    game.trigger(MoveGroup::new([unit], game.mark('G')));
+    game.ticks(2 * STEP);
+    game.remove::<Paused>(in_the_door);
+    game.settle();
+    assert_eq!((game.outcomes(unit), game.tile_of(unit)), (vec![Arrived], game.mark('G')));
+}
