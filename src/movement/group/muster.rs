@@ -50,6 +50,8 @@ pub struct Muster<'w, 's> {
 }
 
 const TILES_IN_A_TICK: usize = 90_000;
+/// A field's last tick copies it out of the wave, so the others run ahead to leave it nothing else.
+const TILES_AHEAD_IN_A_TICK: usize = TILES_IN_A_TICK * 3 / 2;
 
 /// A guess from the map alone, so that it is the same on every machine.
 fn ticks_for_field(outlook: &Outlook, goal: Cell, starts: impl Iterator<Item = Place>) -> u32 {
@@ -153,7 +155,7 @@ impl Muster<'_, '_> {
                 on_ground!(&outlook.scene, |ground| searcher.advance_field(
                     ground,
                     goal,
-                    TILES_IN_A_TICK
+                    TILES_AHEAD_IN_A_TICK
                 ));
                 Ok(())
             });
