@@ -29,6 +29,8 @@ expect 0 '1 of 1 arrived, 1.00 of solo time, 0 overlaps' niche.map --scen two.sc
 expect 0 '2 of 2 arrived, 1.38 of solo time, 0 overlaps' niche.map --scen two.scen --units 2
 expect 1 '0 of 2 arrived, *' passage.map --scen two.scen --units 2
 expect 2 'error: unit 3 starts on the same tile as another' niche.map --scen two.scen
+printf '.#...\n##.##\n' >other.map
+expect 2 'error: unit 3 starts or ends in a wall of this map' other.map --scen two.scen
 expect 2 'error: --units must be from 1 to *' niche.map --scen two.scen --units 4
 expect 2 'error: absent.map: *' absent.map --scen two.scen
 

@@ -50,6 +50,12 @@ impl Instance {
             return Err(format!("--units must be from 1 to the scenario's {} rows", rows.len()));
         }
         rows.truncate(units);
+        let open: HashSet<_> =
+            map.tiles().filter_map(|(tile, terrain)| terrain.cost().and(Some(tile))).collect();
+        let is_walled = |row: &Row| !open.contains(&row.start) || !open.contains(&row.goal);
+        if let Some(index) = rows.iter().position(is_walled) {
+            return Err(format!("unit {} starts or ends in a wall of this map", index + 1));
+        }
         let mut starts = HashSet::new();
         match rows.iter().position(|row| !starts.insert(row.start)) {
             Some(index) => Err(format!("unit {} starts on the same tile as another", index + 1)),

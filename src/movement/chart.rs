@@ -15,7 +15,7 @@ use crate::{
     board::{BoardGeometry, Hold, Place},
     pathfinder::{Knowledge, Outlook, Route, RouteError, Search, Survey},
     rules::{Manner, Move, Obstacle, Others},
-    search::{Budget, Cell, Toll},
+    search::{Budget, Cell, Cost, Toll},
     unit::MovementPoints,
 };
 
@@ -72,6 +72,14 @@ impl Charter<'_, '_> {
 
     pub(super) fn step(&self, unit: Entity) -> Option<&Step> {
         self.steps.get(unit).ok().filter(|step| !step.is_over())
+    }
+
+    /// How long a unit's present step takes in all, or else one that costs 1.
+    pub(super) fn step_time(&self, unit: Entity) -> Option<Duration> {
+        match self.steps.get(unit) {
+            Ok(step) => (step.clock == Clock::Timed).then_some(step.duration),
+            Err(_) => self.speed(unit).duration(Cost::new(1)),
+        }
     }
 
     /// The route's steps up to the next tile where the unit can stop, or all of them in a swap.

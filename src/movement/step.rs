@@ -22,7 +22,7 @@ pub struct Step {
     pub(super) slides: bool,
     pub(super) way: Way,
     pub(super) clock: Clock,
-    duration: Duration,
+    pub(super) duration: Duration,
     left: Duration,
 }
 

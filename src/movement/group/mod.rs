@@ -8,7 +8,10 @@ mod ground;
 mod muster;
 mod settle;
 
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashSet, MapEntities},
+    prelude::*,
+};
 
 use super::{MoveTo, move_to::Routing, order::give, sequence::Sequence};
 #[cfg(doc)]
@@ -58,7 +61,8 @@ impl FromIterator<MoveTo> for MoveGroup {
 }
 
 impl MoveGroup {
-    /// Of two units that want one tile, the one listed first goes first.
+    /// Of two units that want one tile, the one listed first goes first. A unit that is listed twice
+    /// has two orders, and the second replaces the first.
     pub fn new(units: impl IntoIterator<Item = Entity>, goal: impl Into<Goal>) -> Self {
         let goal = goal.into();
         units.into_iter().map(|unit| MoveTo::new(unit, goal)).collect()
@@ -120,6 +124,7 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
     let mut gathering = Gathering { id: group, goal, members: 0, size: 0, wait: 0, ground: None };
     let is_plain =
         |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
+    let mut counted = EntityHashSet::with_capacity(orders.len());
     for order in orders.iter_mut().filter(is_plain) {
         let Ok(unit) = world.get_entity(order.entity) else { continue };
         let Some(board) = unit.get::<UnitOf>().filter(|_| unit.contains::<OnTile>()) else {
@@ -128,7 +133,9 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
         order.routing = Routing::Gather(group);
         gathering.goal = gathering.goal.or_on(board.0).into();
         gathering.members += 1;
-        gathering.size += unit.get().unwrap_or(&Footprint::ONE).offsets().count() as u32;
+        if counted.insert(order.entity) {
+            gathering.size += unit.get().unwrap_or(&Footprint::ONE).offsets().count() as u32;
+        }
     }
     if gathering.members > 0 {
         world.resource_mut::<Gatherings>().0.push(gathering);

@@ -23,7 +23,7 @@ impl Guide<'_, '_> {
         let (order, speed) = (walker.order, self.charter.speed(unit));
         if !order.steers()
             || order.routing.is_return()
-            || order.patience.is_exhausted(self.now(), speed)
+            || order.patience.is_exhausted(self.now(), speed, None)
         {
             return None;
         }
@@ -87,10 +87,11 @@ impl Guide<'_, '_> {
             .then(|| self.negotiate(unit, road))
             .flatten();
         let speed = self.charter.speed(unit);
+        let its_step = will_move.then(|| self.charter.step_time(other)).flatten();
         let mut order = self.walkers.get_mut(unit).ok()?.order;
         order.patience.stall(now, stirred);
         Some(match shuffle {
-            _ if order.patience.is_exhausted(now, speed) => {
+            _ if order.patience.is_exhausted(now, speed, its_step) => {
                 order.jammed = true;
                 if order.routing.is_return() {
                     Action::End(MoveOutcome::Blocked(blocker))

@@ -36,6 +36,8 @@ pub struct Wait {
 impl Patience {
     /// How long a jam may last in which nobody gets nearer.
     const LIMIT: Duration = Duration::from_secs(5);
+    /// A unit whose steps take longer is not worth waiting for.
+    const LONGEST_STEP: Duration = Duration::from_secs(60);
     /// How long it lasts before a whole queue is asked to move.
     const JAM: Duration = Duration::from_secs(1);
     pub(super) const LOOK_AGAIN: Duration = Duration::from_millis(250);
@@ -74,11 +76,13 @@ impl Patience {
         if step.is_none_or(is_brisk) { self.stalled_since.unwrap_or(now) } else { Duration::ZERO }
     }
 
-    /// It allows for backing off, coming back, and as much again.
-    pub fn is_exhausted(&self, now: Duration, speed: Speed) -> bool {
+    /// It allows for backing off, coming back, and as much again, and for three steps of the unit in
+    /// its way.
+    pub fn is_exhausted(&self, now: Duration, speed: Speed, its_step: Option<Duration>) -> bool {
+        let its_step = its_step.filter(|&step| step <= Self::LONGEST_STEP).unwrap_or_default();
         let lost = self.furthest - self.closest.unwrap_or_default().0;
         let allowance = speed.duration(lost).unwrap_or_default().saturating_mul(3);
-        self.stalled_for(now) > Self::LIMIT.saturating_add(allowance)
+        self.stalled_for(now) > Self::LIMIT.max(3 * its_step).saturating_add(allowance)
     }
 
     pub fn is_in_a_jam(&self, now: Duration) -> bool {

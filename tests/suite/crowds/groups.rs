@@ -206,3 +206,13 @@ fn a_group_sets_off_behind_a_paused_unit_in_the_only_door() {
     game.settle();
     assert_eq!((game.outcomes(unit), game.tile_of(unit)), (vec![Arrived], game.mark('G')));
 }
+
+#[test]
+fn a_unit_that_is_listed_many_times_needs_only_one_tile() {
+    let mut game = Game::open(9, 5);
+    let (unit, goal) = (game.unit_at(TilePos::new(0, 0)), TilePos::new(6, 3));
+    game.trigger(MoveGroup::new([unit; 3], goal));
+    game.settle();
+    assert_eq!(game.outcomes(unit), [Replaced, Replaced, Arrived]);
+    assert_eq!(game.tile_of(unit), goal);
+}

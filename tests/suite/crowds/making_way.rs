@@ -92,3 +92,20 @@ fn a_big_unit_clears_its_whole_front() {
     assert_eq!(game.carry_out(order), Arrived);
     assert!(idle.into_iter().all(|unit| game.tile_of(unit).x == 3));
 }
+
+#[test]
+fn a_friend_whose_steps_take_many_seconds_is_waited_for() {
+    for (map, speed) in [("S..m..G / ###.###", 0.15), ("S..m..G / ###7###", 1.0)] {
+        for is_walking in [false, true] {
+            let (mut game, walker, friends) = passage(map);
+            game.insert(friends[0], Speed(speed));
+            game.send(walker, 'G');
+            if is_walking {
+                game.send(friends[0], 'S');
+            }
+            game.settle();
+            assert_eq!(game.outcomes(walker), [Arrived], "{map}, {is_walking}");
+            assert_eq!(game.tile_of(friends[0]), game.mark(if is_walking { 'S' } else { 'm' }));
+        }
+    }
+}
