@@ -107,13 +107,13 @@ fn a_unit_that_is_shut_in_finds_that_out_without_searching_the_whole_map() {
     let mut game = Game::open(200, 200);
     game.add_plugins(SearchDiagnosticsPlugin);
     let [inside, stuck] = [0, 1].map(|x| game.unit_at(TilePos::new(x, 0)));
-    game.spawn_tile(TilePos::new(0, 1), Terrain::IMPASSABLE);
+    game.unit_at(TilePos::new(0, 1));
     game.insert(stuck, Speed(0.001));
     game.trigger(MoveTo::new(stuck, TilePos::new(2, 0)));
-    game.trigger(MoveTo::new(inside, TilePos::new(199, 0)));
+    game.trigger(MoveTo::new(inside, TilePos::new(199, 199)));
     let most = most_searched(&mut game, 6 * 64);
     assert_eq!(game.outcomes(inside), [Blocked(Blocker::Unit(stuck))]);
-    assert!(most < 4000, "{most}");
+    assert!(most < 2000, "{most}");
 }
 
 #[test]
