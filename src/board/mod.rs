@@ -42,7 +42,7 @@ pub(crate) use geometry::{Lattice, plane_inverse};
 #[cfg(feature = "serialize")]
 pub(crate) use mirror::scan_now;
 pub(crate) use mirror::{
-    Grid, Heed, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables,
+    Atlas, Grid, Heed, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables,
 };
 
 use diagonals::Slant;

@@ -16,6 +16,7 @@ mod agenda;
 mod ambush;
 #[cfg(feature = "serialize")]
 mod audit;
+mod backlog;
 mod chart;
 mod decide;
 mod displacement;
@@ -30,6 +31,7 @@ mod pace;
 mod plan;
 mod prefetch;
 mod review;
+mod scouts;
 mod scrap;
 mod sequence;
 mod share;

@@ -1,26 +1,27 @@
 //! The pathfinding system, which turns orders into routes.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::cmp::Reverse;
 
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
     prelude::*,
-    tasks::{ComputeTaskPool, ParallelSlice, TaskPool},
+    tasks::{ComputeTaskPool, ParallelSliceMut, TaskPool},
     utils::Parallel,
 };
 
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order,
+    backlog::Backlog,
     edit::{insert, remove},
     group::Muster,
     move_to::Routing,
     order::conclude,
+    scouts::{Report, Scouts},
     sequence::{OrdersGiven, Sequence},
-    share::Share,
     swap,
 };
 use crate::{
-    board::{BoardError, Revision},
+    board::Revision,
     pathfinder::{Blame, Goal, Outlook, Route, RouteError, Survey},
     rules::Manner,
     search::{Cost, Searcher},
@@ -58,30 +59,38 @@ pub fn plan_routes(
     orders: Query<Pending, (Without<Route>, Without<AwaitingTurn>)>,
     survey: Survey,
     (mut muster, mut given, _): (Muster, ResMut<OrdersGiven>, NonSendMarker),
-    searchers: Local<Parallel<Searcher>>,
+    (searchers, mut scouts): (Local<Parallel<Searcher>>, Local<Scouts>),
     mut commands: Commands,
 ) {
     if given.take_rush() {
         return;
     }
     let pending: Vec<_> = orders.iter().filter(|it| it.order.outcome.is_none()).collect();
-    let due = take_share(&pending, &survey, &mut muster, &mut searchers.borrow_local_mut());
+    let mut backlog = Backlog::new(&pending);
+    let due = backlog.take_share(&survey, &mut muster, &mut searchers.borrow_local_mut());
     // A swap has no plan of its own, since its two units set off together.
     let mut searches: Vec<_> = due.iter().filter(|(_, it)| !it.order.routing.is_swap()).collect();
     // The longest first, so that no thread is left with one at the end.
     searches.sort_by_key(|(share, _)| Reverse(*share));
+    let mut searches: Vec<_> =
+        searches.into_iter().map(|&(_, it)| (it, scouts.call_in(it.entity))).collect();
 
-    let plan_all = |_, batch: &[&(Share, &PendingItem)]| -> Vec<_> {
+    let plan_all = |_, batch: &mut [(&PendingItem, Option<Report>)]| -> Vec<_> {
         let searcher = &mut searchers.borrow_local_mut();
-        batch.iter().map(|(_, it)| (it.entity, plan(it, (&survey, searcher), &muster))).collect()
+        let plan = |(it, report): &mut (&PendingItem, Option<_>)| {
+            (it.entity, plan(it, report.take(), (&survey, searcher), &muster))
+        };
+        batch.iter_mut().map(plan).collect()
     };
     let plans = if searches.len() > 1 {
         let pool = ComputeTaskPool::get_or_init(TaskPool::new);
         let batch = searches.len().div_ceil(16 * (pool.thread_num() + 1));
-        searches.par_chunk_map(pool, batch, plan_all)
+        searches.par_chunk_map_mut(pool, batch, plan_all)
     } else {
-        vec![plan_all(0, &searches)]
+        vec![plan_all(0, &mut searches)]
     };
+    scouts.send((backlog, due.len()), &survey, &muster);
+
     let mut plans: EntityHashMap<_> = plans.into_iter().flatten().collect();
     for (_, it) in due {
         let (unit, sequence) = (it.entity, it.order.sequence);
@@ -93,39 +102,6 @@ pub fn plan_routes(
     }
 }
 
-/// The orders that this tick has room for, the earliest first, with their groups' fields made.
-fn take_share<'a, 'w, 's>(
-    pending: &'a [PendingItem<'w, 's>],
-    survey: &Survey,
-    muster: &mut Muster,
-    searcher: &mut Searcher,
-) -> Vec<(Share, &'a PendingItem<'w, 's>)> {
-    muster.forget_stale_fields(survey, pending);
-    // Of a burst, a tick takes too few for a sort to pay.
-    let mut queue: BinaryHeap<_> =
-        pending.iter().enumerate().map(|(index, it)| Reverse((it.order.sequence, index))).collect();
-    let (mut due, mut room) = (Vec::new(), Share::TICK);
-    while let Some(Reverse((_, index))) = queue.pop() {
-        let it = &pending[index];
-        let outlook = survey.outlook(it.order.search(it.entity));
-        if matches!(outlook, Err(RouteError::Board(BoardError::Loading))) {
-            continue;
-        }
-        let (share, is_first) =
-            (Share::of(it.order, outlook.as_ref().ok(), muster), room == Share::TICK);
-        if !room.spend(share) && !is_first {
-            break;
-        }
-        muster.prepare(it, pending, survey, searcher);
-        if muster.is_waiting(it.order) {
-            queue.retain(|&Reverse((_, index))| !muster.is_waiting(pending[index].order));
-        } else {
-            due.push((share, it));
-        }
-    }
-    due
-}
-
 /// Gives a unit a new route, outside the tick's share.
 pub(super) fn plan_now(world: &mut World, unit: Entity) {
     fn plan_one(
@@ -135,7 +111,7 @@ pub(super) fn plan_now(world: &mut World, unit: Entity) {
         mut searcher: Local<Searcher>,
     ) -> Option<(Sequence, Result<Plan, MoveOutcome>)> {
         let it = orders.get(unit).ok()?;
-        Some((it.order.sequence, plan(&it, (&survey, &mut searcher), &muster)))
+        Some((it.order.sequence, plan(&it, None, (&survey, &mut searcher), &muster)))
     }
     if let Ok(Some((sequence, plan))) = world.run_system_cached_with(plan_one, unit) {
         adopt(world, unit, sequence, plan);
@@ -144,6 +120,7 @@ pub(super) fn plan_now(world: &mut World, unit: Entity) {
 
 fn plan(
     &PendingItem { entity: unit, order, points }: &PendingItem,
+    report: Option<Report>,
     (survey, searcher): (&Survey, &mut Searcher),
     muster: &Muster,
 ) -> Result<Plan, MoveOutcome> {
@@ -152,7 +129,10 @@ fn plan(
     let query = |outlook: &mut Outlook, searcher: &mut _| {
         find_route(outlook, searcher, (unit, order), muster)
     };
-    let route = if order.routing.reroutes() && !order.jammed {
+    let route = if let Some(route) = report.and_then(|it| it.confirm((unit, order), survey, muster))
+    {
+        Ok(route)
+    } else if order.routing.reroutes() && !order.jammed {
         survey.run_behind_walkers(searcher, unit, search, query)
     } else {
         survey.run(searcher, search, query)

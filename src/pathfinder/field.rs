@@ -1,4 +1,4 @@
-use super::{Goal, Outlook, Pathfinder, Route, RouteError, RouteStep, Search};
+use super::{Goal, Outlook, Pathfinder, Route, RouteError, Search};
 use crate::{
     board::Place,
     rules::{Sheet, on_ground},
@@ -58,12 +58,7 @@ impl Field {
             },
             |from, direction, goal| Sheet::directness(&self.sheets, from, direction, goal),
         );
-        let steps = trail[1..].iter().map(|stride| RouteStep {
-            to: self.place(stride.cell),
-            cost: stride.toll.cost,
-            turn: 1,
-        });
-        Ok(Route::new(self.place(start), steps.collect(), None))
+        Ok(Route::in_one_turn(&trail, |cell| self.place(cell)))
     }
 
     /// The neighbour from which the wave arrived at a tile, which is a step along a cheapest route.

@@ -2,6 +2,7 @@
 
 mod choice;
 mod diagnostics;
+mod errand;
 mod error;
 mod field;
 mod itinerary;
@@ -31,6 +32,7 @@ pub use search::Search;
 pub use threat::Area;
 
 pub(crate) use choice::Blame;
+pub(crate) use errand::Errand;
 pub(crate) use search::Knowledge;
 pub(crate) use survey::{Outlook, Survey};
 

@@ -1,7 +1,10 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::{board::Place, search::Cost};
+use crate::{
+    board::Place,
+    search::{Cell, Cost, Stride},
+};
 
 /// A tile that a query or an order names. A `TilePos` or a [`Place`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, MapEntities)]
@@ -72,6 +75,13 @@ impl Route {
     pub(super) fn new(start: Place, steps: Vec<RouteStep>, points_left: Option<Cost>) -> Self {
         let cost = steps.iter().map(|step| step.cost).sum();
         Self { start, steps, begun: 0, cost, points_left, falls_short: false }
+    }
+
+    /// A trail, for a unit with no points.
+    pub(super) fn in_one_turn(trail: &[Stride], place: impl Fn(Cell) -> Place) -> Self {
+        let step =
+            |stride: &Stride| RouteStep { to: place(stride.cell), cost: stride.toll.cost, turn: 1 };
+        Self::new(place(trail[0].cell), trail[1..].iter().map(step).collect(), None)
     }
 
     pub(crate) fn fallen_short(self) -> Self {

@@ -1,5 +1,6 @@
 //! A board's private copy of its tiles and units. It is never saved.
 
+mod atlas;
 mod bare;
 mod holders;
 mod palette;
@@ -23,6 +24,7 @@ use holders::Holders;
 use palette::{Census, Palette, SpotId};
 use tiles::LayerTiles;
 
+pub use atlas::Atlas;
 pub use bare::Occupants;
 pub use holders::{Hold, Holder};
 pub use palette::Spot;

@@ -10,7 +10,7 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{Mirror, Profile, bare::Bare, profiles_mut};
+use super::{Atlas, Mirror, Profile, atlas::Lender, bare::Bare, profiles_mut};
 use crate::search::{Cell, Landmarks};
 
 /// The most memory, in bytes, that speed-up tables may take over all boards and classes.
@@ -40,7 +40,7 @@ const MAX_CHEAPER: usize = 1024;
 
 #[derive(Default)]
 pub struct Tables {
-    ready: Option<Landmarks>,
+    ready: Option<Lender>,
     /// A build under way, and the cells that have become cheaper since it began.
     building: Option<(Task<Landmarks>, Vec<Cell>)>,
     /// The cells that routes have claimed since the last build began.
@@ -54,7 +54,12 @@ pub struct Tables {
 impl Tables {
     #[inline]
     pub fn ready(&self) -> Option<&Landmarks> {
-        self.ready.as_ref()
+        self.ready.as_ref().map(Lender::landmarks)
+    }
+
+    /// The profile is the one that has these tables.
+    pub fn lend(&self, profile: &Profile) -> Option<Atlas> {
+        Some(self.ready.as_ref()?.lend(profile).clone())
     }
 
     #[inline]
@@ -74,8 +79,9 @@ impl Tables {
 
     pub(super) fn note_edit(&mut self, ground: &Bare<()>, cell: Cell, is_cheaper: bool) {
         self.worn = true;
+        let ready = self.ready.as_mut().and_then(Lender::take_back);
         if is_cheaper {
-            if let Some(ready) = &mut self.ready {
+            if let Some(ready) = ready {
                 ready.repair(ground, ground.topology, &[cell], REPAIR_EFFORT);
             }
             self.building.take_if(|(_, cheaper)| {
@@ -137,7 +143,7 @@ fn take_in(profile: &mut Profile) {
     let cheaper = profile.tables.building.take().map(|(_, cheaper)| cheaper).unwrap_or_default();
     let effort = REPAIR_EFFORT * cheaper.len().min(3);
     landmarks.repair(&profile.bare(()), &profile.topology, &cheaper, effort);
-    profile.tables.ready = Some(landmarks);
+    profile.tables.ready = Some(Lender::new(landmarks));
 }
 
 fn build(profile: Profile) -> Task<Landmarks> {

@@ -1,6 +1,6 @@
 //! A group's routes to its ground, from fields that its units share.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
@@ -35,7 +35,7 @@ pub struct SharedField {
     /// The unit that it was made for.
     model: Entity,
     revision: Revision,
-    field: Result<Field, RouteError>,
+    field: Result<Arc<Field>, RouteError>,
 }
 
 #[derive(SystemParam)]
@@ -87,7 +87,7 @@ impl Muster<'_, '_> {
         });
     }
 
-    fn field(&self, group: Sequence, unit: Entity) -> Option<&Result<Field, RouteError>> {
+    fn field(&self, group: Sequence, unit: Entity) -> Option<&Result<Arc<Field>, RouteError>> {
         let is_alike = |other| self.kinds.get(other).ok() == self.kinds.get(unit).ok();
         let shared = self.fields.iter().find(|it| it.group == group && is_alike(it.model))?;
         Some(&shared.field)
@@ -180,7 +180,17 @@ impl Muster<'_, '_> {
                 })
             },
         );
+        let field = field.map(Arc::new);
         self.fields.push(SharedField { group, model: it.entity, revision: key.2, field });
+    }
+
+    /// The field that a unit's next route comes from.
+    pub fn field_for(
+        &self,
+        (unit, order): (Entity, &Order),
+        outlook: &Outlook,
+    ) -> Option<&Result<Arc<Field>, RouteError>> {
+        self.field(setting_out(order)?, unit).filter(|_| !outlook.starts_in_a_wall())
     }
 
     /// A unit's route to the edge of its group's ground. It has no steps if the unit is there.
@@ -191,43 +201,42 @@ impl Muster<'_, '_> {
         outlook: &mut Outlook,
         searcher: &mut Searcher,
     ) -> Result<Route, RouteError> {
-        let gathering = self.gatherings.get(group);
-        let radius = gathering.and_then(|it| Some(it.ground.as_ref()?.radius)).unwrap_or_default();
-        let shared = self.field(group, unit).filter(|_| order.began_on.is_none());
-        if let Some(field) = shared.filter(|_| !outlook.starts_in_a_wall()) {
-            let route = field
-                .as_ref()
-                .map_err(|&error| error)?
-                .route_from(outlook.place(outlook.origin))?;
-            if let Ok(route) = up_to(radius, route, outlook) {
+        if let Some(field) = self.field_for((unit, order), outlook) {
+            let field = field.as_ref().map_err(|&error| error)?;
+            let route = field.route_from(outlook.place(outlook.origin))?;
+            if let Ok(route) = self.up_to_the_ground(group, route, outlook) {
                 return Ok(route);
             }
         }
         // The field knows nothing of units or of points.
-        let goal = gathering.map_or(order.goal, |gathering| gathering.goal);
+        let goal = self.gatherings.get(group).map_or(order.goal, |gathering| gathering.goal);
         outlook.open_goal = Some(outlook.goal(goal)?);
         let route = outlook.route_to(searcher, goal);
         outlook.open_goal = None;
-        up_to(radius, route?, outlook)
+        self.up_to_the_ground(group, route?, outlook)
     }
-}
 
-/// A route as far as the last tile that is free, of those that lead to within `radius` of its end.
-fn up_to(radius: Cost, mut route: Route, outlook: &Outlook) -> Result<Route, RouteError> {
-    let cell = |step: &RouteStep| outlook.cell(step.to);
-    let mut left = route.cost();
-    let is_inside = |step: &RouteStep| {
-        let after = left - step.cost;
-        std::mem::replace(&mut left, after) <= radius
-    };
-    let outside = route.steps().iter().position(is_inside).unwrap_or(route.steps().len());
-    let is_free =
-        |step: &RouteStep| cell(step).is_some_and(|cell| outlook.check_stop(cell).is_ok());
-    route.truncate(route.steps()[..outside].iter().rposition(is_free).map_or(0, |last| last + 1));
-    // Pricing it again takes longer than finding it did.
-    let is_open = |step| cell(step).is_some_and(|cell| outlook.may_cross(cell));
-    if outlook.budget.is_none() && !outlook.has_rules() && route.steps().iter().all(is_open) {
-        return Ok(route);
+    /// A route to a group's goal, as far as the last free tile of those that lead onto its ground.
+    pub(in crate::movement) fn up_to_the_ground(
+        &self,
+        group: Sequence,
+        mut route: Route,
+        outlook: &Outlook,
+    ) -> Result<Route, RouteError> {
+        let ground = self.gatherings.get(group).and_then(|it| it.ground.as_ref());
+        let radius = ground.map_or(Cost::ZERO, |ground| ground.radius);
+        let cell = |step: &RouteStep| outlook.cell(step.to);
+        let mut left = route.cost();
+        let is_inside = |step: &RouteStep| {
+            let after = left - step.cost;
+            std::mem::replace(&mut left, after) <= radius
+        };
+        let outside = route.steps().iter().position(is_inside).unwrap_or(route.steps().len());
+        let is_free =
+            |step: &RouteStep| cell(step).is_some_and(|cell| outlook.check_stop(cell).is_ok());
+        route.truncate(
+            route.steps()[..outside].iter().rposition(is_free).map_or(0, |last| last + 1),
+        );
+        outlook.confirm(route)
     }
-    outlook.follow(route.steps().iter().filter_map(cell))
 }

@@ -1,0 +1,106 @@
+//! Finds the routes of a burst ahead of their ticks, on other threads.
+//!
+//! That uses the time which frames leave idle. No tick waits for a scout, and an order gets the same
+//! route in the same tick whether or not one has gone ahead.
+
+use std::sync::Arc;
+
+use bevy::{
+    ecs::entity::EntityHashMap,
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::now_or_never},
+    utils::Parallel,
+};
+
+use super::{Order, group::Muster, move_to::Routing, plan::PendingItem};
+use crate::{
+    board::Revision,
+    pathfinder::{Errand, Outlook, Route, Survey},
+    search::Searcher,
+};
+
+/// How many ticks ahead they go. A task of the game's own can have to wait for as many.
+const LEAD: usize = 4;
+
+#[derive(Default)]
+pub struct Scouts {
+    out: EntityHashMap<Task<Option<Report>>>,
+    searchers: Arc<Parallel<Searcher>>,
+    /// The rules of the last tick.
+    revision: Revision,
+}
+
+pub(super) struct Report {
+    errand: Errand,
+    route: Route,
+}
+
+impl Scouts {
+    /// What a unit's scout has found. One that is not back yet is called off.
+    pub(super) fn call_in(&mut self, unit: Entity) -> Option<Report> {
+        now_or_never(self.out.remove(&unit)?)?
+    }
+
+    /// Sends them ahead of the orders that are next, after a tick that has taken so many.
+    pub(super) fn send<'a, 'w: 'a, 's: 'a>(
+        &mut self,
+        (next, taken): (impl Iterator<Item = &'a PendingItem<'w, 's>>, usize),
+        survey: &Survey,
+        muster: &Muster,
+    ) {
+        let (mut out, revision) = (std::mem::take(&mut self.out), survey.changes.revision());
+        // While the map changes in each tick, whatever they found would be out of date.
+        if std::mem::replace(&mut self.revision, revision) != revision
+            || !bevy::tasks::cfg::multi_threaded!()
+        {
+            return;
+        }
+        let count = (LEAD * taken).clamp(out.len(), out.len() + taken + taken / 2);
+        self.out.reserve(count);
+        for &PendingItem { entity: unit, order, .. } in next.take(count) {
+            let task = out.remove(&unit).or_else(|| {
+                let outlook = survey.outlook(order.search(unit)).ok()?;
+                Some(self.spawn(errand((unit, order), &outlook, muster)?))
+            });
+            self.out.extend(task.map(|task| (unit, task)));
+        }
+    }
+
+    fn spawn(&self, errand: Errand) -> Task<Option<Report>> {
+        let searchers = self.searchers.clone();
+        AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move {
+            let route = errand.run(&mut searchers.borrow_local_mut())?;
+            Some(Report { errand, route })
+        })
+    }
+}
+
+impl Report {
+    /// The route that a search would give the order now, unless there is any doubt of that.
+    pub fn confirm(
+        self,
+        (unit, order): (Entity, &Order),
+        survey: &Survey,
+        muster: &Muster,
+    ) -> Option<Route> {
+        let outlook = survey.outlook(order.search(unit)).ok()?;
+        (errand((unit, order), &outlook, muster)? == self.errand).then_some(())?;
+        match order.routing {
+            Routing::Gather(group) => muster.up_to_the_ground(group, self.route, &outlook).ok(),
+            _ => outlook.confirm(self.route).ok(),
+        }
+    }
+}
+
+fn errand((unit, order): (Entity, &Order), outlook: &Outlook, muster: &Muster) -> Option<Errand> {
+    match &order.routing {
+        _ if order.jammed => None,
+        Routing::Via(waypoints) if waypoints.is_empty() => outlook.errand_to(order.destination()),
+        Routing::Nearest => outlook.errand_to(order.destination()),
+        Routing::Gather(_) => {
+            let field = muster.field_for((unit, order), outlook)?.as_ref().ok()?;
+            Some(Errand::Down(field.clone(), outlook.place(outlook.origin)))
+        }
+        _ => None,
+    }
+}
