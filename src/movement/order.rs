@@ -85,6 +85,10 @@ pub struct Order {
     /// The least that was left of any route that a unit closed, and how often since one has.
     pub(super) closest: Cost,
     pub(super) setbacks: u8,
+    /// The tiles that it has come to and left to another of its group.
+    #[entities]
+    #[reflect(default)]
+    pub(super) traded: Vec<Place>,
     /// The rules and the points that the route is known to fit.
     pub(super) checked: Option<(Revision, Option<MovementPoints>)>,
 }
@@ -197,6 +201,7 @@ pub(super) fn give(
             obstacle: None,
             closest: Cost::UNLIMITED,
             setbacks: 0,
+            traded: Vec::new(),
             checked: None,
         },
     );

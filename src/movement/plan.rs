@@ -13,7 +13,7 @@ use super::{
     AwaitingTurn, Blocker, MoveOutcome, MoveStarted, Order,
     backlog::Backlog,
     edit::{insert, remove},
-    group::Muster,
+    group::{Ground, Muster},
     move_to::Routing,
     order::conclude,
     scouts::{Report, Scouts},
@@ -31,8 +31,6 @@ use crate::{
 /// How often other units may close an order's route without its getting any nearer. Two walkers can
 /// mirror each other's detours for ever.
 const MAX_SETBACKS: u8 = 8;
-/// How far round its group a unit looks for a place, past the width of the group's ground.
-const GROUP_MARGIN: Cost = Cost::new(16);
 
 pub(super) struct Plan {
     pub route: Route,
@@ -89,7 +87,7 @@ pub fn plan_routes(
     } else {
         vec![plan_all(0, &mut searches)]
     };
-    scouts.send((backlog, due.len()), &survey, &muster);
+    scouts.send(backlog, &survey, &muster);
 
     let mut plans: EntityHashMap<_> = plans.into_iter().flatten().collect();
     for (_, it) in due {
@@ -144,7 +142,7 @@ fn plan(
         }
         (Err(error), &Routing::Settle { tile, radius, .. }) => {
             survey.run(searcher, search, |outlook, searcher| {
-                outlook.route_near(searcher, tile.into(), radius + radius + GROUP_MARGIN, error)
+                outlook.route_near(searcher, tile.into(), Ground::reach(radius), error)
             })
         }
         (route, _) => route,

@@ -12,19 +12,24 @@ use bevy::{
     utils::Parallel,
 };
 
-use super::{Order, group::Muster, move_to::Routing, plan::PendingItem};
+use super::{
+    Order, backlog::Backlog, group::Muster, move_to::Routing, plan::PendingItem, share::Share,
+};
 use crate::{
     board::Revision,
     pathfinder::{Errand, Outlook, Route, Survey},
     search::Searcher,
 };
 
-/// How many ticks ahead they go. A task of the game's own can have to wait for as many.
-const LEAD: usize = 4;
+/// How far ahead they go. A task of the game's own can have to wait for as much.
+const LEAD: Share = Share::TICK.times(4, 1);
+/// How many set out in one tick.
+const BATCH: Share = Share::TICK.times(3, 2);
 
 #[derive(Default)]
 pub struct Scouts {
-    out: EntityHashMap<Task<Option<Report>>>,
+    /// The next orders, by their units. One that only a tick can plan has no task.
+    out: EntityHashMap<(Share, Option<Task<Option<Report>>>)>,
     searchers: Arc<Parallel<Searcher>>,
     /// The rules of the last tick.
     revision: Revision,
@@ -38,16 +43,11 @@ pub(super) struct Report {
 impl Scouts {
     /// What a unit's scout has found. One that is not back yet is called off.
     pub(super) fn call_in(&mut self, unit: Entity) -> Option<Report> {
-        now_or_never(self.out.remove(&unit)?)?
+        now_or_never(self.out.remove(&unit)?.1?)?
     }
 
-    /// Sends them ahead of the orders that are next, after a tick that has taken so many.
-    pub(super) fn send<'a, 'w: 'a, 's: 'a>(
-        &mut self,
-        (next, taken): (impl Iterator<Item = &'a PendingItem<'w, 's>>, usize),
-        survey: &Survey,
-        muster: &Muster,
-    ) {
+    /// Sends them ahead of the orders that are next.
+    pub(super) fn send(&mut self, backlog: Backlog, survey: &Survey, muster: &Muster) {
         let (mut out, revision) = (std::mem::take(&mut self.out), survey.changes.revision());
         // While the map changes in each tick, whatever they found would be out of date.
         if std::mem::replace(&mut self.revision, revision) != revision
@@ -55,14 +55,20 @@ impl Scouts {
         {
             return;
         }
-        let count = (LEAD * taken).clamp(out.len(), out.len() + taken + taken / 2);
-        self.out.reserve(count);
-        for &PendingItem { entity: unit, order, .. } in next.take(count) {
-            let task = out.remove(&unit).or_else(|| {
-                let outlook = survey.outlook(order.search(unit)).ok()?;
-                Some(self.spawn(errand((unit, order), &outlook, muster)?))
+        self.out.reserve(out.len());
+        let (mut lead, mut batch) = (LEAD, BATCH);
+        for &PendingItem { entity: unit, order, .. } in backlog {
+            let (share, task) = out.remove(&unit).unwrap_or_else(|| {
+                let outlook = survey.outlook(order.search(unit)).ok();
+                let share = Share::of(order, outlook.as_ref(), muster);
+                batch.spend(share);
+                let errand = outlook.and_then(|outlook| errand((unit, order), &outlook, muster));
+                (share, errand.map(|errand| self.spawn(errand)))
             });
-            self.out.extend(task.map(|task| (unit, task)));
+            self.out.insert(unit, (share, task));
+            if !lead.spend(share) || batch == Share::NONE {
+                break;
+            }
         }
     }
 

@@ -16,8 +16,9 @@ pub(super) struct Share(u64);
 impl Share {
     /// About 26 routes between random tiles of a 512x512 map, or four hundred short ones.
     pub const TICK: Self = Self(4_000_000);
+    pub const NONE: Self = Self(0);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 9_400;
+    const ANY_ORDER: u64 = 8_800;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 
@@ -38,7 +39,7 @@ impl Share {
                     // A field that is too large is spread over ticks, and leaves room in each.
                     Some(members) => (Self::FIELD_FACTOR * distance.pow(2)
                         + members * Self::ANY_ORDER)
-                        .min(Self::TICK.0 * 7 / 8),
+                        .min(Self::TICK.times(7, 8).0),
                     None => distance,
                 }
             }
@@ -46,6 +47,10 @@ impl Share {
             None => 0,
         };
         Self(Self::ANY_ORDER + search)
+    }
+
+    pub const fn times(self, numerator: u64, denominator: u64) -> Self {
+        Self(self.0 * numerator / denominator)
     }
 
     /// Takes a share out of this one, and says whether there was enough.

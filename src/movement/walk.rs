@@ -225,7 +225,7 @@ impl Walk<'_> {
                 }
                 Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
                 Action::Replan(obstacle) => return replan(world, unit, obstacle),
-                Action::ChooseTile => choose_tile(world, unit),
+                Action::ChooseTile => choose_tile(world, unit, self.road.horizon),
                 Action::Settle => return settle(world, unit),
                 Action::End(outcome) => return end(world, unit, outcome),
             }

@@ -58,12 +58,16 @@ impl Outlook<'_> {
 
     /// Holds a route that knows nothing of units or of points to those too.
     pub fn confirm(&self, route: Route) -> Result<Route, RouteError> {
-        let cell = |step: &RouteStep| self.cell(step.to);
+        let (floor, heed) = (&self.floors[0], self.heed());
+        let is_open = |step: &RouteStep| {
+            floor.grid.cell(step.to.tile).is_some_and(|cell| {
+                !floor.profile.squares[cell.index()].concerns(heed) || self.may_cross(cell)
+            })
+        };
         // Pricing it again takes longer than finding it did.
-        let is_open = |step| cell(step).is_some_and(|cell| self.may_cross(cell));
         if self.budget.is_none() && !self.has_rules() && route.steps().iter().all(is_open) {
             return Ok(route);
         }
-        self.follow(route.steps().iter().filter_map(cell))
+        self.follow(route.steps().iter().filter_map(|step| self.cell(step.to)))
     }
 }

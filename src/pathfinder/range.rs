@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::{
     board::Place,
     rules::on_ground,
-    search::{Budget, Cell, Cost, Halt, Searcher, Sorting},
+    search::{Budget, Cell, Cost, Halt, Searcher, Sorting, countdown},
 };
 
 /// The tiles where a unit can stop, its own included, each with the least that it is charged.
@@ -72,6 +72,19 @@ impl Outlook<'_> {
     ) -> (impl Iterator<Item = (Cell, Cost)> + use<'s>, Halt) {
         let (budget, halt) = self.spread(searcher, (1, Sorting::Rough), |_| false);
         (searcher.stops().map(move |(cell, time)| (cell, budget.spent(budget.purse(time)))), halt)
+    }
+
+    /// What the way to each tile costs a mover with no points, if it can stop there.
+    pub fn costs_to(&self, searcher: &mut Searcher, tiles: &[Place]) -> Vec<Option<Cost>> {
+        let cells = tiles.iter().zip(0..).filter_map(|(&tile, at)| Some((self.cell(tile)?, at)));
+        let indices: HashMap<Cell, usize> = cells.collect();
+        let is_last = countdown(indices.len().saturating_sub(1));
+        self.spread(searcher, (1, Sorting::Rough), |cell| indices.contains_key(&cell) && is_last());
+        let mut costs = vec![None; tiles.len()];
+        for (cell, cost) in searcher.stops() {
+            indices.get(&cell).inspect(|&&index| costs[index] = Some(cost));
+        }
+        costs
     }
 
     /// Spreads from the origin for so many turns, unless the search says how many.

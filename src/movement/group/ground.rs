@@ -11,13 +11,13 @@ use bevy::{
 use crate::{
     board::Place,
     pathfinder::{Goal, Outlook, RouteError},
-    rules::Others,
+    rules::{Others, on_ground},
     search::{Cost, Flow, Ground as _, Searcher, Sorting},
 };
 
 #[derive(Clone, Default, Reflect, MapEntities)]
 #[type_path = "bevy_tactical_movement"]
-pub(super) struct Ground {
+pub(in crate::movement) struct Ground {
     /// What the way to the goal costs from its edge.
     pub radius: Cost,
     /// Those that belong to no bay, and that nobody has taken.
@@ -66,6 +66,22 @@ impl Ground {
         Ok(Self { radius: costs.last().copied().unwrap_or_default(), tiles, bays: Vec::new() })
     }
 
+    /// How far a unit looks for a place, round a ground of this radius.
+    pub fn reach(radius: Cost) -> Cost {
+        const MARGIN: Cost = Cost::new(16);
+        radius + radius + MARGIN
+    }
+
+    /// Takes the tile that `choose` names, if no more than so many are left and there are no bays.
+    pub fn take_of_few(
+        &mut self,
+        most: usize,
+        choose: impl FnOnce(&[Place]) -> Option<usize>,
+    ) -> Option<Place> {
+        (!self.is_divided() && self.tiles.len() <= most).then_some(())?;
+        Some(self.tiles.remove(choose(&self.tiles)?))
+    }
+
     pub fn is_divided(&self) -> bool {
         !self.bays.is_empty()
     }
@@ -73,7 +89,8 @@ impl Ground {
     /// Shares the tiles out among the places where units come in. Each bay grows outwards from its
     /// entrance, as fast as it has units.
     pub fn divide(&mut self, outlook: &Outlook, entrances: &[Place]) {
-        let mut unshared: HashSet<_> = self.tiles.iter().copied().collect();
+        let mut unshared: HashSet<_> =
+            self.tiles.iter().filter_map(|&tile| outlook.cell(tile)).collect();
         let mut units = HashMap::<Place, u64>::new();
         for &entrance in entrances {
             let count = units.entry(entrance).or_default();
@@ -90,19 +107,23 @@ impl Ground {
             else {
                 continue;
             };
-            let mut next = unshared.get(from).copied();
-            if let Some(cell) = outlook.cell(*from) {
-                outlook.edges(cell, Flow::Outward, None, |edge| {
-                    next = next.or(unshared.get(&outlook.place(edge.cell)).copied())
-                });
-            }
-            tiles.extend(next.and_then(|tile| unshared.take(&tile)));
+            let next = outlook.cell(*from).and_then(|cell| {
+                let mut next = unshared.take(&cell);
+                on_ground!(&outlook.scene, |ground| ground.edges(
+                    cell,
+                    Flow::Outward,
+                    None,
+                    |edge| { next = next.or_else(|| unshared.take(&edge.cell)) }
+                ));
+                next
+            });
+            tiles.extend(next.map(|cell| outlook.place(cell)));
             growing.push(Reverse(match next {
                 Some(_) => (((tiles.len() as u64) << 20) / units[entrance], index, spent),
                 None => (fullness, index, spent + 1),
             }));
         }
-        self.tiles.retain(|tile| unshared.contains(tile));
+        self.tiles.retain(|&tile| outlook.cell(tile).is_some_and(|cell| unshared.contains(&cell)));
         self.tiles.reverse();
     }
 

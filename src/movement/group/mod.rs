@@ -5,6 +5,7 @@
 //! fills from the back, and whoever comes first is in nobody's way.
 
 mod ground;
+mod matching;
 mod muster;
 mod settle;
 
@@ -21,6 +22,7 @@ use crate::{
     unit::{Footprint, OnTile, UnitOf},
 };
 
+pub(super) use ground::Ground;
 pub(super) use muster::{Muster, sharing_a_field};
 pub(super) use settle::{choose_tile, settle};
 
@@ -91,7 +93,7 @@ struct Gathering {
     wait: u32,
     /// It is laid out by the first to be planned.
     #[entities]
-    ground: Option<ground::Ground>,
+    ground: Option<Ground>,
 }
 
 impl Gatherings {

@@ -50,15 +50,17 @@ pub struct Muster<'w, 's> {
 }
 
 const TILES_IN_A_TICK: usize = 90_000;
-/// A field's last tick copies it out of the wave, so the others run ahead to leave it nothing else.
-const TILES_AHEAD_IN_A_TICK: usize = TILES_IN_A_TICK * 3 / 2;
 
-/// A guess from the map alone, so that it is the same on every machine.
+/// A guess from the map alone, so that it is the same on every machine. It is 0 if one will do.
 fn ticks_for_field(outlook: &Outlook, goal: Cell, starts: impl Iterator<Item = Place>) -> u32 {
     let (floor, goal) = outlook.find(goal);
     let distance = |start: Place| Some(floor.topology.distance(floor.grid.cell(start.tile)?, goal));
     let width = 2 * starts.filter_map(distance).max().unwrap_or_default() as usize;
-    width.pow(2).min(floor.topology.cell_count()).div_ceil(TILES_IN_A_TICK) as u32
+    match width.pow(2).min(floor.topology.cell_count()).div_ceil(TILES_IN_A_TICK) as u32 {
+        ..=1 => 0,
+        // The last copies the field out of the wave.
+        spreading => spreading + 1,
+    }
 }
 
 /// The group of an order that has had no route yet.
@@ -131,17 +133,19 @@ impl Muster<'_, '_> {
             .filter(is_alike)
             .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
         let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
-        if gathering.ground.is_none() {
+        let is_first_tick = gathering.ground.is_none();
+        if is_first_tick {
             let ground = survey.run(searcher, search, |outlook, searcher| {
                 let ground = Ground::around(goal, gathering.size, outlook, searcher)?;
-                let ticks = ticks_for_field(outlook, outlook.goal(goal)?, starts.clone());
-                gathering.wait = if ticks > 1 { ticks } else { 0 };
+                gathering.wait = ticks_for_field(outlook, outlook.goal(goal)?, starts.clone());
                 Ok(ground)
             });
             gathering.ground = Some(ground.unwrap_or_default());
         }
         if sharing_a_field(it.order, &survey.custom).is_none() {
             gathering.wait = 0;
+            return;
+        } else if is_first_tick && gathering.wait > 0 {
             return;
         }
 
@@ -155,7 +159,7 @@ impl Muster<'_, '_> {
                 on_ground!(&outlook.scene, |ground| searcher.advance_field(
                     ground,
                     goal,
-                    TILES_AHEAD_IN_A_TICK
+                    TILES_IN_A_TICK
                 ));
                 Ok(())
             });
@@ -226,12 +230,12 @@ impl Muster<'_, '_> {
         let ground = self.gatherings.get(group).and_then(|it| it.ground.as_ref());
         let radius = ground.map_or(Cost::ZERO, |ground| ground.radius);
         let cell = |step: &RouteStep| outlook.cell(step.to);
-        let mut left = route.cost();
-        let is_inside = |step: &RouteStep| {
-            let after = left - step.cost;
-            std::mem::replace(&mut left, after) <= radius
+        let mut left = Cost::ZERO;
+        let starts_outside = |step: &RouteStep| {
+            left = left + step.cost;
+            left > radius
         };
-        let outside = route.steps().iter().position(is_inside).unwrap_or(route.steps().len());
+        let outside = route.steps().iter().rposition(starts_outside).map_or(0, |last| last + 1);
         let is_free =
             |step: &RouteStep| cell(step).is_some_and(|cell| outlook.check_stop(cell).is_ok());
         route.truncate(

@@ -2,20 +2,31 @@
 
 use bevy::prelude::*;
 
-use super::Gatherings;
+use super::{
+    Gatherings,
+    matching::{Member, best_tile},
+};
 use crate::{
-    movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
+    movement::{
+        MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now, traffic::Horizon,
+    },
     pathfinder::{Pathfinder, Route, Search, Survey},
-    search::Cost,
+    search::{Cost, Searcher},
 };
 
+/// Units that push each other back and forth would otherwise trade for ever.
+const MOST_TRADES_ON_A_TILE: usize = 2;
+
 /// Sends a unit that has come to its group's ground on to a tile of its own.
-pub fn choose_tile(world: &mut World, unit: Entity) {
-    match world.run_system_cached_with(take_tile, unit) {
-        // At once, so that no other settles on its way for want of knowing it.
-        Ok(()) => plan_now(world, unit),
-        Err(_) => conclude(world, unit, MoveOutcome::StoppedShort),
+pub fn choose_tile(world: &mut World, unit: Entity, horizon: Horizon) {
+    let Ok(Some(routing)) = world.run_system_cached_with(take_tile, (unit, horizon)) else {
+        return conclude(world, unit, MoveOutcome::StoppedShort);
+    };
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        (order.routing, order.closest, order.setbacks) = (routing, Cost::UNLIMITED, 0);
     }
+    // At once, so that no other settles on its way for want of knowing it.
+    plan_now(world, unit);
 }
 
 /// Ends the order of a unit that has come to its tile, unless it has to give that up.
@@ -35,32 +46,40 @@ pub fn settle(world: &mut World, unit: Entity) {
 }
 
 fn take_tile(
-    In(unit): In<Entity>,
-    mut orders: Query<(&mut Order, Option<&Route>)>,
+    In((unit, horizon)): In<(Entity, Horizon)>,
+    members: Query<Member>,
     mut gatherings: ResMut<Gatherings>,
-    survey: Survey,
-) {
-    let Ok((order @ &Order { routing: Routing::Gather(group), .. }, _)) = orders.get(unit) else {
-        return;
+    (survey, mut searcher): (Survey, Local<Searcher>),
+) -> Option<Routing> {
+    let me = members.get(unit).ok()?;
+    let Routing::Gather(group) = me.order.routing else { return None };
+    let in_order = || {
+        let mut all: Vec<_> =
+            members.iter().filter(|it| it.order.routing == me.order.routing).collect();
+        all.sort_unstable_by_key(|it| it.order.sequence);
+        all
     };
     let choice = gatherings.get_mut(group).and_then(|gathering| {
         let (ground, outlook) =
-            (gathering.ground.as_mut()?, survey.outlook(order.search(unit)).ok()?);
-        if !ground.is_divided() {
-            let members = orders.iter().filter(|(other, _)| other.routing == order.routing);
-            let mut ends: Vec<_> =
-                members.filter_map(|(order, route)| Some((order.sequence, route?.end()))).collect();
-            ends.sort_unstable_by_key(|&(sequence, _)| sequence);
-            ground.divide(&outlook, &ends.into_iter().map(|(_, end)| end).collect::<Vec<_>>());
-        }
-        let tile = ground.take(&outlook).unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
-        Some(Routing::Settle { group, tile, radius: ground.radius })
+            (gathering.ground.as_mut()?, survey.outlook(me.order.search(unit)).ok()?);
+        let radius = ground.radius;
+        let matched = ground.take_of_few(horizon.matched, |tiles| {
+            let mut members = in_order();
+            members.sort_by_key(|it| it.entity != unit);
+            best_tile(&members, (tiles, radius), (&survey, &mut searcher))
+        });
+        let tile = matched.or_else(|| {
+            if !ground.is_divided() {
+                let entrances: Vec<_> = in_order().iter().map(|it| it.route.end()).collect();
+                ground.divide(&outlook, &entrances);
+            }
+            ground.take(&outlook)
+        });
+        let tile = tile.unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
+        Some(Routing::Settle { group, tile, radius })
     });
     gatherings.leave(group);
-    if let Ok((mut order, _)) = orders.get_mut(unit) {
-        order.routing = choice.unwrap_or(Routing::Nearest);
-        (order.closest, order.setbacks) = (Cost::UNLIMITED, 0);
-    }
+    Some(choice.unwrap_or(Routing::Nearest))
 }
 
 fn is_on_the_ground(In(unit): In<Entity>, orders: Query<&Order>, mut paths: Pathfinder) -> bool {
@@ -81,6 +100,8 @@ fn trade_tiles(
     let (_, order, route) = orders.get(unit).ok()?;
     let Routing::Settle { group, .. } = order.routing else { return None };
     let (mine, here) = (survey.outlook(order.search(unit)).ok()?, route.end());
+    (order.traded.iter().filter(|&&tile| tile == here).count() < MOST_TRADES_ON_A_TILE)
+        .then_some(())?;
     let would_be_cut_off = |&(other, order, route): &(Entity, &Order, &Route)| {
         let Routing::Settle { group: its, tile, .. } = order.routing else { return false };
         its == group
@@ -98,5 +119,6 @@ fn trade_tiles(
         orders.iter().filter(would_be_cut_off).min_by_key(|(_, order, _)| order.sequence)?;
     let [mut mine, mut its] = orders.get_many_mut([unit, other]).ok()?;
     std::mem::swap(&mut mine.1.routing, &mut its.1.routing);
+    mine.1.traded.push(here);
     Some(other)
 }

@@ -11,6 +11,8 @@ pub struct Horizon {
     pub makeup: Makeup,
     /// The units that one chain may ask to move.
     pub chain: usize,
+    /// The tiles of a group that can each be weighed against each of its units.
+    pub matched: usize,
 }
 
 /// What a walker knows of the others.
@@ -42,7 +44,7 @@ impl Horizon {
         let share = |of: usize| of / walkers.max(1);
         let sight = if walkers > 1 { Sight::Signals(share(8_000).min(16)) } else { Sight::Alone };
         let (window, chain) = (share(24_000).min(32), share(24_000).clamp(6, 24));
-        let horizon = Self { window, sight, makeup, chain };
+        let horizon = Self { window, sight, makeup, chain, matched: share(8_000).min(64) };
         if walkers > THRONG { horizon.in_a_throng() } else { horizon }
     }
 

@@ -48,9 +48,8 @@ impl Guide<'_, '_> {
         if order.routing.is_one_step() {
             return Some(Action::Replan(Some(blocker)));
         }
-        // A throng cannot all come in by one tile.
-        if road.is_thronged()
-            && matches!(order.routing, Routing::Gather(_))
+        // Routes down a field run together, and the whole group would queue for one tile.
+        if matches!(order.routing, Routing::Gather(_))
             && walker.route?.steps().len() <= NEAR_THE_GROUND
         {
             return Some(Action::ChooseTile);

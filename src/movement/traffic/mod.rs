@@ -25,11 +25,11 @@ use bevy::prelude::*;
 use super::{Speed, decide::Guide};
 use crate::{pathfinder::Route, search::Searcher};
 use chain::Chain;
-use horizon::{Horizon, Sight};
+use horizon::Sight;
 use oncoming::Oncoming;
 
 pub(super) use chain::Move;
-pub(super) use horizon::Makeup;
+pub(super) use horizon::{Horizon, Makeup};
 pub(super) use patience::Patience;
 pub(super) use steer::steer;
 
@@ -40,7 +40,7 @@ const SPARE_LINKS: usize = 96;
 /// What the walkers of one tick share.
 #[derive(Default)]
 pub(super) struct Road {
-    horizon: Horizon,
+    pub horizon: Horizon,
     spare_links: usize,
     /// Filled by the first walker that needs it.
     oncoming: Oncoming,
