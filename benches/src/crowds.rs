@@ -1,6 +1,6 @@
 //! Thousands of walkers, in whole frames without the renderer.
 
-use std::time::Duration;
+use std::{thread::sleep, time::Duration};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*, time::TimeUpdateStrategy};
 use bevy_ecs_tilemap::prelude::*;
@@ -14,6 +14,7 @@ use crate::{
 };
 
 const FRAME_MS: f64 = 1000.0 / 60.0;
+const ROUNDS: usize = 5;
 const COUNTS: [usize; 3] = [1000, 3000, 10_000];
 
 /// What has become of the latest orders.
@@ -93,16 +94,21 @@ impl Crowd {
         self.burst(|commands| orders.for_each(|order| commands.trigger(order)))
     }
 
-    /// Gives orders in one frame, and runs until each has its plan.
+    /// Gives orders in one frame, and runs until each has its plan. Each frame lasts as long as a
+    /// display's, since other threads work in the time that it leaves.
     fn burst(&mut self, give: impl FnOnce(&mut Commands)) -> Vec<f64> {
         let (world, count) = (self.ours.app.world_mut(), self.units.len());
         world.insert_resource(Tally::default());
-        let (giving, ()) = once(|| {
+        let (mut giving, ()) = once(|| {
             give(&mut world.commands());
             world.flush();
         });
-        let mut frames = self.frames_while(|tally| tally.started.len() + tally.failed < count);
-        frames[0] += giving.as_secs_f64() * 1e3;
+        let mut frames = Vec::new();
+        while self.tally().started.len() + self.tally().failed < count {
+            let ms = self.frame() + std::mem::take(&mut giving).as_secs_f64() * 1e3;
+            sleep(Duration::from_secs_f64((FRAME_MS - ms).max(0.0) / 1e3));
+            frames.push(ms);
+        }
         frames
     }
 }
@@ -154,12 +160,12 @@ pub fn report_walks(setup: &Setup) {
     }
 }
 
-/// Ten seconds into a walk, every unit gets a new order, or the world changes.
+/// Ten seconds into a walk, every unit gets a new order, several times over. Then the world changes.
 pub fn report_bursts(setup: &Setup) {
     header(&[
         "map, units, ticks a second",
         "queries back to back",
-        "separate goals: last plan; mean, first and longest frame; dropped",
+        "separate goals: last plan; mean and longest frame; dropped",
         "one group: the same",
         "frame with a unit spawned, ms",
         "with a tile edited",
@@ -172,23 +178,27 @@ pub fn report_bursts(setup: &Setup) {
     }
 }
 
+fn summary(bursts: &[Vec<f64>]) -> String {
+    let seconds = |frames: &Vec<f64>| frames.iter().map(|ms| ms.max(FRAME_MS)).sum::<f64>() / 1e3;
+    let (seconds, frames) = (bursts.iter().map(seconds).fold(0.0, f64::max), bursts.concat());
+    let (mean, longest) = (mean(&frames), frames.iter().copied().fold(0.0, f64::max));
+    format!("{seconds:.2} s; {mean:.1}, {longest:.1} ms; {}", dropped(&frames))
+}
+
 fn bursts(mut crowd: Crowd) -> [String; 5] {
-    let summary = |frames: Vec<f64>| {
-        let seconds = frames.iter().map(|ms| ms.max(FRAME_MS)).sum::<f64>() / 1e3;
-        let (first, longest) = (frames[0], frames.iter().copied().fold(0.0, f64::max));
-        let (mean, dropped) = (mean(&frames), dropped(&frames));
-        format!("{seconds:.2} s; {mean:.1}, {first:.1}, {longest:.1} ms; {dropped}")
-    };
     crowd.send_apart(1);
-    (0..600).for_each(|_| _ = crowd.frame());
-    let (trips, mut paths) = (crowd.trips(2), crowd.ours.paths());
-    let (queries, _) =
-        once(|| trips.iter().filter(|&&(unit, goal)| paths.route(unit, goal).is_ok()).count());
-    // The queries have emptied the cache, which no game does between two frames.
-    (0..30).for_each(|_| _ = crowd.frame());
-    let separate = summary(crowd.send_apart(2));
-    let group = MoveGroup::new(crowd.units.clone(), crowd.tiles[3 * crowd.units.len()]);
-    let together = summary(crowd.burst(|commands| commands.trigger(group)));
+    let (mut queries, mut separate, mut together) = (Duration::ZERO, Vec::new(), Vec::new());
+    for round in 2..2 + ROUNDS {
+        (0..600).for_each(|_| _ = crowd.frame());
+        let (trips, mut paths) = (crowd.trips(round), crowd.ours.paths());
+        let ask = || trips.iter().filter(|&&(unit, goal)| paths.route(unit, goal).is_ok()).count();
+        queries += once(ask).0 / ROUNDS as u32;
+        // The queries have emptied the cache, which no game does between two frames.
+        (0..30).for_each(|_| _ = crowd.frame());
+        separate.push(crowd.send_apart(round));
+        let group = MoveGroup::new(crowd.units.clone(), crowd.tiles[round * crowd.units.len()]);
+        together.push(crowd.burst(|commands| commands.trigger(group)));
+    }
 
     crowd.send_apart(1);
     let (board, mut spare) = (crowd.ours.board, crowd.tiles.clone().into_iter().rev());
@@ -204,5 +214,11 @@ fn bursts(mut crowd: Crowd) -> [String; 5] {
         let tile = world.get::<TileStorage>(board).unwrap().get(&tile).unwrap();
         world.entity_mut(tile).insert(Terrain::new(7));
     });
-    [format!("{:.2} s", queries.as_secs_f64()), separate, together, spawning, editing]
+    [
+        format!("{:.2} s", queries.as_secs_f64()),
+        summary(&separate),
+        summary(&together),
+        spawning,
+        editing,
+    ]
 }

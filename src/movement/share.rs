@@ -14,11 +14,11 @@ use crate::pathfinder::Outlook;
 pub(super) struct Share(u64);
 
 impl Share {
-    /// About 26 routes between random tiles of a 512x512 map, or four hundred short ones.
-    pub const TICK: Self = Self(4_000_000);
+    /// About 30 routes between random tiles of a 512x512 map, or four hundred short ones.
+    pub const TICK: Self = Self(4_500_000);
     pub const NONE: Self = Self(0);
     /// For taking a route in and setting off.
-    const ANY_ORDER: u64 = 8_800;
+    const ANY_ORDER: u64 = 9_900;
     /// A field covers a disc, where a route's wave covers a thin lens.
     const FIELD_FACTOR: u64 = 16;
 

@@ -111,7 +111,7 @@ impl Wave {
 
             let Some(bucket) = self.frontier.first().filter(|bucket| bucket.key <= last_key) else {
                 let unclaimed = |&cell| self.map.claimed(cell).is_none();
-                return if self.map.log().iter().rev().any(unclaimed) {
+                return if limit != Cost::UNLIMITED && self.map.log().iter().rev().any(unclaimed) {
                     Halt::Limit
                 } else {
                     Halt::Exhausted

@@ -125,19 +125,18 @@ impl Muster<'_, '_> {
             return;
         };
         let kind = self.kinds.get(it.entity).ok();
-        let is_alike = |it: &&PendingItem| {
-            setting_out(it.order) == Some(group) && self.kinds.get(it.entity).ok() == kind
-        };
-        let starts = pending
-            .iter()
-            .filter(is_alike)
-            .filter_map(|it| self.footings.get(it.entity).ok()?.origin());
+        let members = pending.iter().filter(|it| setting_out(it.order) == Some(group));
+        let starts = members
+            .filter_map(|it| Some((it.entity, self.footings.get(it.entity).ok()?.origin()?)));
+        // It is the dearest test, and so comes last.
+        let is_alike = |unit| self.kinds.get(unit).ok() == kind;
         let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
         let is_first_tick = gathering.ground.is_none();
         if is_first_tick {
             let ground = survey.run(searcher, search, |outlook, searcher| {
                 let ground = Ground::around(goal, gathering.size, outlook, searcher)?;
-                gathering.wait = ticks_for_field(outlook, outlook.goal(goal)?, starts.clone());
+                let starts = starts.clone().filter_map(|(unit, at)| is_alike(unit).then_some(at));
+                gathering.wait = ticks_for_field(outlook, outlook.goal(goal)?, starts);
                 Ok(ground)
             });
             gathering.ground = Some(ground.unwrap_or_default());
@@ -170,10 +169,10 @@ impl Muster<'_, '_> {
             begun.as_mut().unwrap_or(searcher),
             search.ignoring_units(),
             |outlook, searcher| {
-                let starts = starts.filter_map(|place| outlook.cell(place));
-                let unreached: HashSet<_> =
-                    starts.filter(|&cell| !searcher.has_advanced_to(cell)).collect();
-                let unreached = RefCell::new(unreached);
+                let unreached = starts.filter_map(|(unit, at)| {
+                    outlook.cell(at).filter(|&at| !searcher.has_advanced_to(at) && is_alike(unit))
+                });
+                let unreached = RefCell::new(unreached.collect::<HashSet<_>>());
                 outlook.field(searcher, outlook.goal(goal)?, Sorting::Rough, |outlook, cell| {
                     let ((floor, here), mut unreached) =
                         (outlook.find(cell), unreached.borrow_mut());
