@@ -44,7 +44,7 @@ pub(super) enum Action {
     Surprised(Place),
     AwaitTurn(Option<Blocker>),
     Replan(Option<Blocker>),
-    /// It has come to its group's ground.
+    /// It has come to its group's ground, or is held up near it.
     ChooseTile,
     /// It has come to its own tile there.
     Settle,

@@ -141,8 +141,14 @@ fn plan(
             survey.outlook(search).and_then(|it| it.follow([]))
         }
         (Err(error), &Routing::Settle { tile, radius, .. }) => {
+            // It can have chosen its tile from a long way off.
+            let alone = search.ignoring_units().with_points(None);
+            let approach = survey.run(searcher, alone, |outlook, searcher| {
+                outlook.route_to(searcher, order.resolve(order.goal))
+            });
+            let approach = approach.map_or(Cost::ZERO, |route| route.cost() - radius);
             survey.run(searcher, search, |outlook, searcher| {
-                outlook.route_near(searcher, tile.into(), Ground::reach(radius), error)
+                outlook.route_near(searcher, tile.into(), Ground::reach(radius, approach), error)
             })
         }
         (route, _) => route,

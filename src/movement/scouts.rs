@@ -1,7 +1,7 @@
 //! Finds the routes of a burst ahead of their ticks, on other threads.
 //!
-//! That uses the time which frames leave idle. No tick waits for a scout, and an order gets the same
-//! route in the same tick whether or not one has gone ahead.
+//! That uses the time which frames leave idle. Planning never waits for a scout, and an order gets
+//! the same route in the same tick whether or not one has gone ahead.
 
 use std::sync::Arc;
 
@@ -28,22 +28,29 @@ const BATCH: Share = Share::TICK.times(3, 2);
 
 #[derive(Default)]
 pub struct Scouts {
-    /// The next orders, by their units. One that only a tick can plan has no task.
-    out: EntityHashMap<(Share, Option<Task<Option<Report>>>)>,
+    /// The next orders, by their units.
+    out: EntityHashMap<Scout>,
     searchers: Arc<Parallel<Searcher>>,
     /// The rules of the last tick.
     revision: Revision,
 }
 
+struct Scout {
+    share: Share,
+    /// An order that only a tick can plan has none.
+    task: Option<Task<Option<Report>>>,
+}
+
 pub(super) struct Report {
     errand: Errand,
     route: Route,
+    claimed: usize,
 }
 
 impl Scouts {
     /// What a unit's scout has found. One that is not back yet is called off.
     pub(super) fn call_in(&mut self, unit: Entity) -> Option<Report> {
-        now_or_never(self.out.remove(&unit)?.1?)?
+        now_or_never(self.out.remove(&unit)?.task?)?
     }
 
     /// Sends them ahead of the orders that are next.
@@ -58,15 +65,16 @@ impl Scouts {
         self.out.reserve(out.len());
         let (mut lead, mut batch) = (LEAD, BATCH);
         for &PendingItem { entity: unit, order, .. } in backlog {
-            let (share, task) = out.remove(&unit).unwrap_or_else(|| {
+            let scout = out.remove(&unit).unwrap_or_else(|| {
                 let outlook = survey.outlook(order.search(unit)).ok();
                 let share = Share::of(order, outlook.as_ref(), muster);
                 batch.spend(share);
                 let errand = outlook.and_then(|outlook| errand((unit, order), &outlook, muster));
-                (share, errand.map(|errand| self.spawn(errand)))
+                Scout { share, task: errand.map(|errand| self.spawn(errand)) }
             });
-            self.out.insert(unit, (share, task));
-            if !lead.spend(share) || batch == Share::NONE {
+            let is_within_lead = lead.spend(scout.share);
+            self.out.insert(unit, scout);
+            if !is_within_lead || batch == Share::NONE {
                 break;
             }
         }
@@ -75,8 +83,10 @@ impl Scouts {
     fn spawn(&self, errand: Errand) -> Task<Option<Report>> {
         let searchers = self.searchers.clone();
         AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move {
-            let route = errand.run(&mut searchers.borrow_local_mut())?;
-            Some(Report { errand, route })
+            let mut searcher = searchers.borrow_local_mut();
+            let before = searcher.claimed();
+            let route = errand.run(&mut searcher)?;
+            Some(Report { errand, route, claimed: searcher.claimed() - before })
         })
     }
 }
@@ -93,7 +103,10 @@ impl Report {
         (errand((unit, order), &outlook, muster)? == self.errand).then_some(())?;
         match order.routing {
             Routing::Gather(group) => muster.up_to_the_ground(group, self.route, &outlook).ok(),
-            _ => outlook.confirm(self.route).ok(),
+            _ => {
+                outlook.tables()?.note_work(self.claimed);
+                outlook.recheck(self.route).ok()
+            }
         }
     }
 }

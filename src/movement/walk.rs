@@ -225,7 +225,10 @@ impl Walk<'_> {
                 }
                 Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
                 Action::Replan(obstacle) => return replan(world, unit, obstacle),
-                Action::ChooseTile => choose_tile(world, unit, self.road.horizon),
+                Action::ChooseTile => {
+                    let most_matched = self.road.most_matched();
+                    self.road.resignal(world, unit, |world| choose_tile(world, unit, most_matched));
+                }
                 Action::Settle => return settle(world, unit),
                 Action::End(outcome) => return end(world, unit, outcome),
             }

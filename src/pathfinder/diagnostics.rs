@@ -7,6 +7,7 @@ use bevy::{
 };
 
 /// Adds each frame's searches to Bevy's diagnostics, from orders, previews and the game's own queries.
+/// Routes of a burst that are found ahead, in the background, take no frame's time and are left out.
 ///
 /// It is not in the plugin group, as reading the clock adds a little to every search.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Field, Goal, Outlook, Route, RouteError, RouteStep};
+use super::{Field, Goal, Outlook, Route};
 use crate::{
     board::{Atlas, Place},
     rules::Sheet,
@@ -53,21 +53,6 @@ impl Outlook<'_> {
         }
         let (floor, ends) = (&self.floors[0], [self.origin, self.open_goal(goal).ok()?]);
         (floor.topology.distance(ends[0], ends[1]) >= NEAREST).then_some(())?;
-        Some(Errand::Across(self.tables()?.lend(&floor.profile)?, floor.sheet.clone(), ends))
-    }
-
-    /// Holds a route that knows nothing of units or of points to those too.
-    pub fn confirm(&self, route: Route) -> Result<Route, RouteError> {
-        let (floor, heed) = (&self.floors[0], self.heed());
-        let is_open = |step: &RouteStep| {
-            floor.grid.cell(step.to.tile).is_some_and(|cell| {
-                !floor.profile.squares[cell.index()].concerns(heed) || self.may_cross(cell)
-            })
-        };
-        // Pricing it again takes longer than finding it did.
-        if self.budget.is_none() && !self.has_rules() && route.steps().iter().all(is_open) {
-            return Ok(route);
-        }
-        self.follow(route.steps().iter().filter_map(|step| self.cell(step.to)))
+        Some(Errand::Across(floor.profile.atlas()?, floor.sheet.clone(), ends))
     }
 }

@@ -28,6 +28,21 @@ impl Outlook<'_> {
         Ok(self.schedule(&trail, None)?.0)
     }
 
+    /// Like [`Self::follow`], for a route that was found with no regard to units or points.
+    pub fn recheck(&self, route: Route) -> Result<Route, RouteError> {
+        let (floor, heed) = (&self.floors[0], self.heed());
+        let is_open = |step: &RouteStep| {
+            floor.grid.cell(step.to.tile).is_some_and(|cell| {
+                !floor.profile.squares[cell.index()].concerns(heed) || self.may_cross(cell)
+            })
+        };
+        // Pricing it again takes longer than finding it did.
+        if self.budget.is_none() && !self.has_rules() && route.steps().iter().all(is_open) {
+            return Ok(route);
+        }
+        self.follow(route.steps().iter().filter_map(|step| self.cell(step.to)))
+    }
+
     fn tolls(&self, cells: impl IntoIterator<Item = Cell>) -> Result<Vec<Stride>, RouteError> {
         let mut trail = vec![Stride::new(self.origin, default())];
         let mut opened = Vec::new();

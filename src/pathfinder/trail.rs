@@ -24,9 +24,9 @@ impl Outlook<'_> {
             (Spending::Overdraw, _) => Cost::ZERO,
             (Spending::OneStep, full) => full,
         };
-        let (flow, source, target) = match budget {
-            Some(_) => (Flow::Outward, self.origin, goal),
-            None => (Flow::Inward, goal, self.origin),
+        let (flow, target) = match budget {
+            Some(_) => (Flow::Outward, goal),
+            None => (Flow::Inward, self.origin),
         };
         let tables = self
             .tables()
@@ -40,10 +40,10 @@ impl Outlook<'_> {
 
         let claimed = searcher.claimed();
         let grid = self.bound(target, cap);
-        let sharper = landmarks
-            .filter(|_| cap == Cost::UNLIMITED)
-            .map(|landmarks| landmarks.bound(&self.floors[0].topology, [self.origin, goal], flow));
-        let found = match sharper.filter(|bound| bound.at(source) > grid.at(source)) {
+        let sharper = landmarks.filter(|_| cap == Cost::UNLIMITED).and_then(|landmarks| {
+            landmarks.sharper_than(grid, &self.floors[0].topology, [self.origin, goal], flow)
+        });
+        let found = match sharper {
             Some(bound) => match self.search(searcher, goal, budget, limit, bound) {
                 // Whether a wave meets its limit before it runs dry depends on its bound, and no
                 // answer may depend on the tables.

@@ -97,13 +97,14 @@ impl Landmarks {
         a == b
     }
 
-    /// A bound for a wave that flows one way between two open cells.
-    pub fn bound<'a>(
+    /// A bound for a wave that flows one way between two open cells, if it beats another.
+    pub fn sharper_than<'a>(
         &'a self,
+        other: impl Bound,
         topology: &'a Topology,
         [start, goal]: [Cell; 2],
         flow: Flow,
-    ) -> LandmarkBound<'a> {
+    ) -> Option<LandmarkBound<'a>> {
         let blocks = Blocks::new(topology);
         let (len, from, to) = (blocks.len(), blocks.index(start), blocks.index(goal));
         let potential = |index: usize| &self.potentials[self.first + index * len..][..len];
@@ -120,13 +121,14 @@ impl Landmarks {
             }
         }
         let active: [_; ACTIVE] = std::array::from_fn(|at| potential(best[at % 2][at / 2].1));
-        let target = if flow == Flow::Inward { from } else { to };
-        LandmarkBound {
+        let (source, target) = if flow == Flow::Inward { (goal, from) } else { (start, to) };
+        let bound = LandmarkBound {
             blocks,
             active,
             target: std::array::from_fn(|at| height(at, active[at][target])),
             flow,
-        }
+        };
+        (bound.at(source) > other.at(source)).then_some(bound)
     }
 
     /// Makes the tables valid again after these cells became cheaper or open. A potential that would

@@ -34,6 +34,10 @@ fn is_warm(game: &mut Game) -> bool {
     game.ask(|paths| paths.warm_up(search))
 }
 
+pub fn wait_for_tables(game: &mut Game) {
+    until(game, is_warm);
+}
+
 fn until(game: &mut Game, done: impl Fn(&mut Game) -> bool) {
     for _ in 0..20_000 {
         if done(game) {
@@ -60,7 +64,7 @@ fn answers_are_the_same_with_tables_absent_half_built_and_ready() {
                 match round % 60 {
                     // The build starts, and edits go on with no frame to take it in.
                     5 => _ = (is_warm(game), game.update()),
-                    20 => until(game, is_warm),
+                    20 => wait_for_tables(game),
                     _ => {}
                 }
                 game.paint(tile(&mut rng), terrain(&mut rng));

@@ -1,60 +1,70 @@
 //! Lends a profile's landmarks to other threads, and takes them back for an edit.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use bevy::platform::sync::{PoisonError, RwLock};
 
 use super::Profile;
-use crate::search::{Cell, Cost, Flow, Landmarks, Searcher};
+use crate::search::{Cell, Cheapest, Cost, Flow, GridBound, Landmarks, Searcher};
 
-pub struct Lender {
+/// The landmarks, with a copy of the terrain that they fit.
+type Loan = RwLock<Option<(Arc<Landmarks>, Profile)>>;
+
+pub struct SharedLandmarks {
     landmarks: Arc<Landmarks>,
-    atlas: OnceLock<Atlas>,
+    loan: OnceLock<Arc<Loan>>,
 }
 
-impl Lender {
+impl SharedLandmarks {
     pub fn new(landmarks: Landmarks) -> Self {
-        Self { landmarks: Arc::new(landmarks), atlas: OnceLock::new() }
+        Self { landmarks: Arc::new(landmarks), loan: OnceLock::new() }
     }
 
     #[inline]
-    pub fn landmarks(&self) -> &Landmarks {
+    pub fn get(&self) -> &Landmarks {
         &self.landmarks
     }
 
-    pub fn lend(&self, profile: &Profile) -> &Atlas {
-        self.atlas.get_or_init(|| {
-            let contents = (profile.snapshot(), self.landmarks.clone());
-            Atlas(Arc::new(RwLock::new(Some(contents))))
-        })
-    }
-
-    /// It waits for any search that is under way.
+    /// Empties the atlas, once the searches under way in it are over.
     pub fn take_back(&mut self) -> Option<&mut Landmarks> {
-        if let Some(Atlas(contents)) = self.atlas.take() {
-            *contents.write().unwrap_or_else(PoisonError::into_inner) = None;
+        if let Some(loan) = self.loan.take() {
+            *loan.write().unwrap_or_else(PoisonError::into_inner) = None;
         }
         Arc::get_mut(&mut self.landmarks)
     }
 }
 
-/// A profile's terrain and landmarks. Its next edit empties this, and it then lends another.
+/// A profile as any thread can search it, until it is next edited. It then has another.
 #[derive(Clone)]
-pub struct Atlas(Arc<RwLock<Option<(Profile, Arc<Landmarks>)>>>);
+pub struct Atlas(Weak<Loan>);
+
+impl Profile {
+    /// It has none until it has tables.
+    pub fn atlas(&self) -> Option<Atlas> {
+        let SharedLandmarks { landmarks, loan } = self.tables.ready.as_ref()?;
+        let lend = || Arc::new(RwLock::new(Some((landmarks.clone(), self.snapshot()))));
+        Some(Atlas(Arc::downgrade(loan.get_or_init(lend))))
+    }
+}
 
 impl Atlas {
     /// Leaves in the searcher the preferred route between two open cells, with no units on the map.
-    pub fn route(&self, searcher: &mut Searcher, ends: [Cell; 2]) -> Option<()> {
-        let contents = self.0.read().ok()?;
-        let (terrain, landmarks) = contents.as_ref()?;
-        landmarks.may_join(ends[0], ends[1]).then_some(())?;
-        let bound = landmarks.bound(&terrain.topology, ends, Flow::Inward);
+    ///
+    /// It declines where the landmarks are no help, so that no edit has long to wait.
+    pub fn route(&self, searcher: &mut Searcher, ends @ [start, goal]: [Cell; 2]) -> Option<()> {
+        let loan = self.0.upgrade()?;
+        let loan = loan.read().ok()?;
+        let (landmarks, terrain) = loan.as_ref().filter(|it| it.0.may_join(start, goal))?;
+        let straight = terrain.costs.least()?;
+        let cheapest = Cheapest { straight, diagonal: terrain.slant.price(straight) };
+        let grid = GridBound::new(&terrain.topology, start, cheapest);
+        let bound = landmarks.sharper_than(grid, &terrain.topology, ends, Flow::Inward)?;
         searcher.route(&terrain.bare(()), ends, Cost::UNLIMITED, bound).ok()
     }
 }
 
 impl PartialEq for Atlas {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.0.ptr_eq(&other.0)
     }
 }

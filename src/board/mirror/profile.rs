@@ -131,6 +131,11 @@ impl Profile {
         }
     }
 
+    /// The size of a [`Self::snapshot`].
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.squares) + size_of_val(&*self.exits)
+    }
+
     fn find_exits(&mut self, cell: Cell) {
         let is_wall = |cell: Cell| self.squares[cell.index()].is_wall();
         let links = if is_wall(cell) { &[] } else { self.topology.steps(cell) };

@@ -10,12 +10,12 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{Atlas, Mirror, Profile, atlas::Lender, bare::Bare, profiles_mut};
+use super::{Mirror, Profile, atlas::SharedLandmarks, bare::Bare, profiles_mut};
 use crate::search::{Cell, Landmarks};
 
 /// The most memory, in bytes, that speed-up tables may take over all boards and classes.
 ///
-/// Tables take about 260 bytes a tile, or 130 on a map of more than 300,000 tiles. A board gets them
+/// Tables take about 260 bytes a tile, or 135 on a map of more than 300,000 tiles. A board gets them
 /// for a class once its routes have done about as much work as covering it twice, if they fit. They
 /// never change an answer. By default the cap is 256 MiB, and 0 turns them off. An app without
 /// Bevy's `multi_threaded` feature has none.
@@ -40,7 +40,7 @@ const MAX_CHEAPER: usize = 1024;
 
 #[derive(Default)]
 pub struct Tables {
-    ready: Option<Lender>,
+    pub(super) ready: Option<SharedLandmarks>,
     /// A build under way, and the cells that have become cheaper since it began.
     building: Option<(Task<Landmarks>, Vec<Cell>)>,
     /// The cells that routes have claimed since the last build began.
@@ -54,12 +54,7 @@ pub struct Tables {
 impl Tables {
     #[inline]
     pub fn ready(&self) -> Option<&Landmarks> {
-        self.ready.as_ref().map(Lender::landmarks)
-    }
-
-    /// The profile is the one that has these tables.
-    pub fn lend(&self, profile: &Profile) -> Option<Atlas> {
-        Some(self.ready.as_ref()?.lend(profile).clone())
+        self.ready.as_ref().map(SharedLandmarks::get)
     }
 
     #[inline]
@@ -79,7 +74,7 @@ impl Tables {
 
     pub(super) fn note_edit(&mut self, ground: &Bare<()>, cell: Cell, is_cheaper: bool) {
         self.worn = true;
-        let ready = self.ready.as_mut().and_then(Lender::take_back);
+        let ready = self.ready.as_mut().and_then(SharedLandmarks::take_back);
         if is_cheaper {
             if let Some(ready) = ready {
                 ready.repair(ground, ground.topology, &[cell], REPAIR_EFFORT);
@@ -101,7 +96,7 @@ pub fn tend_tables(mut boards: Query<&mut Mirror>, memory: Res<TableMemory>) {
     let grids = boards.iter_mut().filter_map(|mirror| mirror.into_inner().as_mut().ok());
     let mut profiles: SmallVec<[_; 16]> =
         grids.flat_map(|grid| profiles_mut(&mut grid.profiles)).collect();
-    let bytes = |profile: &Profile| Landmarks::bytes(&profile.topology);
+    let bytes = |profile: &Profile| Landmarks::bytes(&profile.topology) + profile.bytes();
     let mut room = memory.0;
     for profile in &mut profiles {
         take_in(profile);
@@ -143,7 +138,7 @@ fn take_in(profile: &mut Profile) {
     let cheaper = profile.tables.building.take().map(|(_, cheaper)| cheaper).unwrap_or_default();
     let effort = REPAIR_EFFORT * cheaper.len().min(3);
     landmarks.repair(&profile.bare(()), &profile.topology, &cheaper, effort);
-    profile.tables.ready = Some(Lender::new(landmarks));
+    profile.tables.ready = Some(SharedLandmarks::new(landmarks));
 }
 
 fn build(profile: Profile) -> Task<Landmarks> {

@@ -66,10 +66,10 @@ impl Ground {
         Ok(Self { radius: costs.last().copied().unwrap_or_default(), tiles, bays: Vec::new() })
     }
 
-    /// How far a unit looks for a place, round a ground of this radius.
-    pub fn reach(radius: Cost) -> Cost {
+    /// How far a unit looks for a place, from so far outside a ground of this radius.
+    pub fn reach(radius: Cost, approach: Cost) -> Cost {
         const MARGIN: Cost = Cost::new(16);
-        radius + radius + MARGIN
+        approach + radius + radius + MARGIN
     }
 
     /// Takes the tile that `choose` names, if no more than so many are left and there are no bays.

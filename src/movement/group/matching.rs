@@ -1,7 +1,7 @@
 //! Who gets which tile, in a group that is small enough to weigh every unit against every tile.
 //!
 //! Units trade tiles until no trade lowers the sum of the squares of their ways. If one would settle
-//! on the way of another that comes later, their trade would lower it. So nobody has to walk round.
+//! on the way of another that comes later, their trade would lower it.
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
@@ -9,8 +9,8 @@ use super::ground::Ground;
 use crate::{
     board::Place,
     movement::{Order, Speed},
-    pathfinder::{Route, Survey},
-    search::{Cost, Ground as _, Searcher},
+    pathfinder::{Outlook, Route, Survey},
+    search::{Cost, Searcher},
 };
 
 /// A unit that has yet to take a tile.
@@ -37,43 +37,63 @@ impl Candidate {
     }
 
     fn strain(&self, tile: usize) -> f64 {
-        (self.approach + self.onward[tile]).powi(2) / self.speed
+        let way = self.approach + self.onward[tile];
+        way * way / self.speed
     }
 }
 
-/// The index of the tile that the first member should take, unless any of them is big.
-pub(super) fn best_tile(
-    members: &[MemberItem],
+impl MemberItem<'_, '_> {
+    /// The world as it finds it from a tile, unless it is big.
+    fn outlook<'a>(&self, survey: &'a Survey, from: Place, reach: Cost) -> Option<Outlook<'a>> {
+        let search = self.order.search(self.entity).with_points(None).at(from).limit(reach);
+        survey.outlook(search).ok().filter(|outlook| !outlook.mover.footprint.is_big())
+    }
+
+    /// One with an `instant` order can have any speed at all.
+    fn speed(&self) -> f64 {
+        let speed = self.speed.filter(|speed| speed.0.is_normal() && speed.0 > 0.0);
+        speed.copied().unwrap_or_default().0.into()
+    }
+}
+
+/// The index of the tile that a unit should take, unless it can reach none, or some unit is big.
+pub(super) fn best_tile<'w, 's>(
+    (chooser, others): (&MemberItem<'w, 's>, &[MemberItem<'w, 's>]),
     (tiles, radius): (&[Place], Cost),
     (survey, searcher): (&Survey, &mut Searcher),
 ) -> Option<usize> {
     /// The others may yet be held up, and so are taken to be this many steps further off.
     const DELAY: f64 = 2.0;
     const FAR_OFF: f64 = 1e6;
-    let chooser = members.first()?;
-    let reach = Ground::reach(radius) + chooser.route.cost();
-    let candidate = |it: &MemberItem| {
-        let is_chooser = it.entity == chooser.entity;
-        let from = if is_chooser { it.route.start() } else { it.route.end() };
-        let search = it.order.search(it.entity).with_points(None).at(from).limit(reach);
-        let outlook = survey.outlook(search).ok().filter(|it| !it.mover.footprint.is_big())?;
-        let costs = survey.count(searcher, |searcher| outlook.costs_to(searcher, tiles));
-        let approach = it.route.cost().as_f64() + DELAY * outlook.least_price().as_f64();
-        Some(Candidate {
-            approach: if is_chooser { 0.0 } else { approach },
-            onward: costs.into_iter().map(|cost| cost.unwrap_or(reach + reach).as_f64()).collect(),
-            speed: it.speed.copied().unwrap_or_default().0.into(),
-        })
+    let reach = Ground::reach(radius, chooser.route.cost());
+    let mut costs = |outlook: &Outlook, tiles: &[Place]| {
+        survey.count(searcher, |searcher| outlook.costs_to(searcher, tiles))
     };
-    let mut units: Vec<_> = members.iter().map(candidate).collect::<Option<_>>()?;
+    let outlook = chooser.outlook(survey, chooser.route.start(), reach)?;
+    let open = costs(&outlook, tiles).into_iter().enumerate();
+    let (indices, onward): (Vec<_>, _) =
+        open.filter_map(|(index, cost)| Some((index, cost?.as_f64()))).unzip();
+    let tiles: Vec<_> = indices.iter().map(|&index| tiles[index]).collect();
+    let delay = DELAY * outlook.floors[0].profile.costs.least()?.as_f64();
+
+    let first = Candidate { approach: 0.0, onward, speed: chooser.speed() };
+    let mut units = vec![first.clone()];
+    for other in others.iter().filter(|_| !tiles.is_empty()) {
+        let onward = costs(&other.outlook(survey, other.route.end(), reach)?, &tiles).into_iter();
+        units.push(Candidate {
+            approach: other.route.cost().as_f64() + delay,
+            onward: onward.map(|cost| cost.unwrap_or(reach + reach).as_f64()).collect(),
+            speed: other.speed(),
+        });
+    }
     // With too few tiles, the last to come get none. Spare ones are kept for units not yet in sight.
     units[1..].sort_by(|a, b| a.arrival().total_cmp(&b.arrival()));
-    units.resize(tiles.len(), Candidate { approach: FAR_OFF, ..units[0].clone() });
-    share_out(&units).first().copied()
+    units.resize(tiles.len(), Candidate { approach: FAR_OFF, ..first });
+    Some(indices[*assign_tiles(&units).first()?])
 }
 
 /// A tile for each unit.
-fn share_out(units: &[Candidate]) -> Vec<usize> {
+fn assign_tiles(units: &[Candidate]) -> Vec<usize> {
     const MOST_ROUNDS: usize = 16;
     let count = units.len();
     let strains: Vec<Vec<_>> =

@@ -1,8 +1,9 @@
 //! Many units sent to one place.
 //!
 //! The tiles nearest the goal, one for each unit, are the group's ground. Every unit walks down a
-//! shared distance field to its edge, and there takes the deepest tile that is left. So the ground
-//! fills from the back, and whoever comes first is in nobody's way.
+//! shared distance field, and takes a tile on reaching the ground or being held up near it. A small
+//! group is matched to its tiles, and a large one fills bays from the back. Either way, whoever comes
+//! first goes deepest.
 
 mod ground;
 mod matching;

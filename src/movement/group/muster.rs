@@ -51,7 +51,8 @@ pub struct Muster<'w, 's> {
 
 const TILES_IN_A_TICK: usize = 90_000;
 
-/// A guess from the map alone, so that it is the same on every machine. It is 0 if one will do.
+/// A guess from the map alone, so that it is the same on every machine. A field that fits one tick
+/// needs no wait, and gives 0.
 fn ticks_for_field(outlook: &Outlook, goal: Cell, starts: impl Iterator<Item = Place>) -> u32 {
     let (floor, goal) = outlook.find(goal);
     let distance = |start: Place| Some(floor.topology.distance(floor.grid.cell(start.tile)?, goal));
@@ -128,7 +129,6 @@ impl Muster<'_, '_> {
         let members = pending.iter().filter(|it| setting_out(it.order) == Some(group));
         let starts = members
             .filter_map(|it| Some((it.entity, self.footings.get(it.entity).ok()?.origin()?)));
-        // It is the dearest test, and so comes last.
         let is_alike = |unit| self.kinds.get(unit).ok() == kind;
         let (goal, search) = (gathering.goal, it.order.search(it.entity).with_points(None));
         let is_first_tick = gathering.ground.is_none();
@@ -240,6 +240,6 @@ impl Muster<'_, '_> {
         route.truncate(
             route.steps()[..outside].iter().rposition(is_free).map_or(0, |last| last + 1),
         );
-        outlook.confirm(route)
+        outlook.recheck(route)
     }
 }

@@ -7,9 +7,7 @@ use super::{
     matching::{Member, best_tile},
 };
 use crate::{
-    movement::{
-        MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now, traffic::Horizon,
-    },
+    movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
     pathfinder::{Pathfinder, Route, Search, Survey},
     search::{Cost, Searcher},
 };
@@ -17,9 +15,9 @@ use crate::{
 /// Units that push each other back and forth would otherwise trade for ever.
 const MOST_TRADES_ON_A_TILE: usize = 2;
 
-/// Sends a unit that has come to its group's ground on to a tile of its own.
-pub fn choose_tile(world: &mut World, unit: Entity, horizon: Horizon) {
-    let Ok(Some(routing)) = world.run_system_cached_with(take_tile, (unit, horizon)) else {
+/// Sends a unit that is near its group's ground on to a tile of its own.
+pub fn choose_tile(world: &mut World, unit: Entity, most_matched: usize) {
+    let Ok(Some(routing)) = world.run_system_cached_with(take_tile, (unit, most_matched)) else {
         return conclude(world, unit, MoveOutcome::StoppedShort);
     };
     if let Some(mut order) = world.get_mut::<Order>(unit) {
@@ -46,7 +44,7 @@ pub fn settle(world: &mut World, unit: Entity) {
 }
 
 fn take_tile(
-    In((unit, horizon)): In<(Entity, Horizon)>,
+    In((unit, most_matched)): In<(Entity, usize)>,
     members: Query<Member>,
     mut gatherings: ResMut<Gatherings>,
     (survey, mut searcher): (Survey, Local<Searcher>),
@@ -63,10 +61,10 @@ fn take_tile(
         let (ground, outlook) =
             (gathering.ground.as_mut()?, survey.outlook(me.order.search(unit)).ok()?);
         let radius = ground.radius;
-        let matched = ground.take_of_few(horizon.matched, |tiles| {
-            let mut members = in_order();
-            members.sort_by_key(|it| it.entity != unit);
-            best_tile(&members, (tiles, radius), (&survey, &mut searcher))
+        let matched = ground.take_of_few(most_matched, |tiles| {
+            let mut others = in_order();
+            others.retain(|it| it.entity != unit);
+            best_tile((&me, &others), (tiles, radius), (&survey, &mut searcher))
         });
         let tile = matched.or_else(|| {
             if !ground.is_divided() {

@@ -25,11 +25,11 @@ use bevy::prelude::*;
 use super::{Speed, decide::Guide};
 use crate::{pathfinder::Route, search::Searcher};
 use chain::Chain;
-use horizon::Sight;
+use horizon::{Horizon, Sight};
 use oncoming::Oncoming;
 
 pub(super) use chain::Move;
-pub(super) use horizon::{Horizon, Makeup};
+pub(super) use horizon::Makeup;
 pub(super) use patience::Patience;
 pub(super) use steer::steer;
 
@@ -40,7 +40,7 @@ const SPARE_LINKS: usize = 96;
 /// What the walkers of one tick share.
 #[derive(Default)]
 pub(super) struct Road {
-    pub horizon: Horizon,
+    horizon: Horizon,
     spare_links: usize,
     /// Filled by the first walker that needs it.
     oncoming: Oncoming,
@@ -57,6 +57,10 @@ impl Road {
 
     pub fn is_thronged(&self) -> bool {
         self.horizon.sight == Sight::Throng
+    }
+
+    pub fn most_matched(&self) -> usize {
+        self.horizon.matched
     }
 
     fn gather_signals(&mut self, guide: &Guide) {
@@ -78,6 +82,9 @@ impl Road {
 
     /// Keeps a unit's signals true across a change of its route.
     pub fn resignal(&mut self, world: &mut World, unit: Entity, change: impl FnOnce(&mut World)) {
+        if !self.has_signals {
+            return change(world);
+        }
         if let Some(route) = world.get::<Route>(unit) {
             self.oncoming.withdraw(unit, route, self.horizon);
         }

@@ -6,7 +6,7 @@ use super::referee::Referee;
 use crate::game::{MoveOutcome::*, *};
 
 /// Sends a unit from each `u` to `G`, and runs until all have ended.
-fn gather(map: &str, rules: impl Fn(usize, &mut EntityWorldMut)) -> (Game, Vec<Entity>) {
+pub fn gather(map: &str, rules: impl Fn(usize, &mut EntityWorldMut)) -> (Game, Vec<Entity>) {
     let mut game = Game::new(map);
     game.add_plugins(Referee::plugin);
     let units: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
@@ -153,14 +153,14 @@ fn a_large_field_is_spread_over_ticks_and_holds_up_no_other_order() {
     let [a, b, alone] = [0, 1, 2].map(|y| game.unit_at(TilePos::new(0, y)));
     game.trigger(MoveGroup::new([a, b], TilePos::new(449, 449)));
     game.trigger(MoveTo::new(alone, TilePos::new(0, 9)));
-    game.update();
+    game.ticks(2);
     assert_eq!([a, b, alone].map(|unit| game.get::<Route>(unit).is_some()), [false, false, true]);
 
     let text = SaveFormat::default().save(game.world_mut(), &[]).unwrap();
     let mut loaded = Game::open(1, 1);
     SaveFormat::default().load(loaded.world_mut(), &[], &text).unwrap();
     let [mut routes, mut loaded] = [game, loaded].map(|mut game| {
-        game.ticks(2);
+        game.ticks(3);
         let mut routes = game.world_mut().query::<&Route>();
         routes.iter(game.world()).map(|route| route.tiles().collect()).collect::<Vec<Vec<_>>>()
     });

@@ -1,10 +1,12 @@
 //! Many units at once.
 
 pub mod battle;
+mod bursts;
 mod groups;
 mod jams;
 mod making_way;
 pub mod referee;
+mod settling;
 mod soak;
 mod traffic;
 
