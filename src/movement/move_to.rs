@@ -132,6 +132,9 @@ pub(super) enum Routing {
         #[entities]
         tile: Place,
         radius: Cost,
+        /// How far from that edge the unit was when it chose a tile.
+        #[reflect(default)]
+        approach: Cost,
     },
     /// It has stepped aside, and goes back to face this way: see [`MakesWay`].
     Return(Facing),

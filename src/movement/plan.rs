@@ -140,13 +140,7 @@ fn plan(
         (Err(RouteError::Blocked(_)), Routing::Gather(_)) => {
             survey.outlook(search).and_then(|it| it.follow([]))
         }
-        (Err(error), &Routing::Settle { tile, radius, .. }) => {
-            // It can have chosen its tile from a long way off.
-            let alone = search.ignoring_units().with_points(None);
-            let approach = survey.run(searcher, alone, |outlook, searcher| {
-                outlook.route_to(searcher, order.resolve(order.goal))
-            });
-            let approach = approach.map_or(Cost::ZERO, |route| route.cost() - radius);
+        (Err(error), &Routing::Settle { tile, radius, approach, .. }) => {
             survey.run(searcher, search, |outlook, searcher| {
                 outlook.route_near(searcher, tile.into(), Ground::reach(radius, approach), error)
             })

@@ -74,7 +74,7 @@ fn take_tile(
             ground.take(&outlook)
         });
         let tile = tile.unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
-        Some(Routing::Settle { group, tile, radius })
+        Some(Routing::Settle { group, tile, radius, approach: me.route.cost() })
     });
     gatherings.leave(group);
     Some(choice.unwrap_or(Routing::Nearest))
@@ -116,7 +116,11 @@ fn trade_tiles(
     let (other, ..) =
         orders.iter().filter(would_be_cut_off).min_by_key(|(_, order, _)| order.sequence)?;
     let [mut mine, mut its] = orders.get_many_mut([unit, other]).ok()?;
-    std::mem::swap(&mut mine.1.routing, &mut its.1.routing);
+    if let [Routing::Settle { tile: mine, .. }, Routing::Settle { tile: its, .. }] =
+        [&mut mine.1.routing, &mut its.1.routing]
+    {
+        std::mem::swap(mine, its);
+    }
     mine.1.traded.push(here);
     Some(other)
 }

@@ -8,6 +8,8 @@ use crate::{game::*, tables::wait_for_tables};
 const SIDE: u32 = 96;
 const UNITS: usize = 2400;
 
+type Planned = (Entity, Goal, Route);
+
 struct Burst {
     game: Game,
     rng: Rng,
@@ -61,12 +63,12 @@ impl Burst {
         }
     }
 
-    /// Runs until all are planned, and shows `check` each route beside that of a query. Returns the
-    /// tiles that the ticks claimed, and that the queries did.
+    /// Runs until all are planned, and checks each route in the tick that gave it. Returns the tiles
+    /// that the ticks claimed, and that the checks did.
     fn plan(
         &mut self,
         between_ticks: fn(&mut Self, u32),
-        check: impl Fn(&Route, &Route),
+        check: fn(&mut Pathfinder, &Planned),
     ) -> [usize; 2] {
         let mut work = [0, 0];
         for round in 0.. {
@@ -85,9 +87,7 @@ impl Burst {
             });
             let planned: Vec<_> = planned.collect();
             let asked = game.ask(|paths| {
-                for (unit, goal, route) in &planned {
-                    check(route, &paths.route(*unit, *goal).unwrap());
-                }
+                planned.iter().for_each(|planned| check(paths, planned));
                 paths.tiles_claimed()
             });
             // Diagnostics count the queries too, in the next frame.
@@ -103,11 +103,26 @@ impl Burst {
     }
 }
 
+fn is_the_best(paths: &mut Pathfinder, (unit, goal, route): &Planned) {
+    assert_eq!(paths.route(*unit, *goal).as_ref(), Ok(route));
+}
+
+/// A group's field knows nothing of units or points, and is followed wherever they allow.
+fn begins_the_best(paths: &mut Pathfinder, (unit, goal, route): &Planned) {
+    assert_eq!(paths.follow(*unit, route.places()).as_ref(), Ok(route));
+    let begins = |search| {
+        let best = paths.route(search, *goal).unwrap();
+        best.tiles().take(route.steps().len()).eq(route.tiles())
+    };
+    let search = Search::unit(*unit);
+    assert!([search.ignoring_units().with_points(None), search].into_iter().any(begins));
+}
+
 #[test]
 fn most_of_a_burst_is_searched_for_between_frames() {
     let mut burst = Burst::new(0);
     burst.send_apart();
-    let [ticks, queries] = burst.plan(|_, _| {}, |route, best| assert_eq!(route, best));
+    let [ticks, queries] = burst.plan(|_, _| {}, is_the_best);
     assert!(ticks * 2 < queries, "{ticks} {queries}");
 }
 
@@ -116,7 +131,7 @@ fn each_order_gets_the_best_route_of_its_own_tick() {
     for seed in 1..3 {
         let mut burst = Burst::new(seed);
         burst.send_apart();
-        burst.plan(Burst::meddle, |route, best| assert_eq!(route, best));
+        burst.plan(Burst::meddle, is_the_best);
     }
 }
 
@@ -125,9 +140,5 @@ fn so_does_each_of_a_group() {
     let mut burst = Burst::new(4);
     let (units, goal) = (burst.unplanned.clone(), burst.tile());
     burst.game.trigger(MoveGroup::new(units, goal));
-    burst.plan(Burst::meddle, |route, best| {
-        assert_eq!(route.start(), best.start());
-        // A field knows nothing of points.
-        assert!(route.points_left().is_some() || best.steps().starts_with(route.steps()));
-    });
+    burst.plan(Burst::meddle, begins_the_best);
 }

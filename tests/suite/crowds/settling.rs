@@ -79,3 +79,12 @@ fn a_tile_that_a_bystander_takes_is_lost_only_to_the_last() {
     let outcomes: Vec<_> = units.iter().flat_map(|&unit| game.outcomes(unit)).collect();
     assert_eq!(outcomes, [StoppedShort, Arrived, Arrived, Arrived, Arrived]);
 }
+
+#[test]
+fn units_that_push_each_other_onto_their_tiles_do_not_trade_for_ever() {
+    let (game, units) = gather("uu#u#uu. / #G..u### / u#.u.uu# / .u.#....", |_, _| {});
+    assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
+    let (game, units) =
+        gather("#u#..uGu. / .u#uuuu#u / ..u##.#.#", |_, unit| _ = unit.insert(MakesWay));
+    assert!(units.iter().all(|&unit| game.entered(unit).len() < 30));
+}
