@@ -86,5 +86,5 @@ fn units_that_push_each_other_onto_their_tiles_do_not_trade_for_ever() {
     assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
     let (game, units) =
         gather("#u#..uGu. / .u#uuuu#u / ..u##.#.#", |_, unit| _ = unit.insert(MakesWay));
-    assert!(units.iter().all(|&unit| game.entered(unit).len() < 30));
+    assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
 }
