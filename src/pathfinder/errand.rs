@@ -11,7 +11,7 @@ use crate::{
 
 /// The search for a route, as if there were no units.
 ///
-/// Units only ever close tiles. So if they leave that route open, it is also the one preferred among them.
+/// Units only ever close tiles. So if they leave that route open, it is still the preferred one.
 #[derive(Clone)]
 pub enum Errand {
     Across(Atlas, Sheet, [Cell; 2]),

@@ -118,8 +118,8 @@ impl Pathfinder<'_, '_> {
     /// Asks for the speed-up tables of a search's board and class now, and says whether there is
     /// nothing more to wait for.
     ///
-    /// No game needs this, since tables are built when they would pay. A loading screen or a
-    /// benchmark can call it each frame until it is true. See [`TableMemory`](crate::board::TableMemory).
+    /// Tables are built unasked when they would pay. To have them for the first burst of orders, call
+    /// this in each frame of a loading screen until it is true. See [`TableMemory`](crate::board::TableMemory).
     pub fn warm_up<'a>(&self, search: impl Into<Search<'a>>) -> bool {
         let outlook = self.survey.outlook(search.into());
         outlook.ok().and_then(|outlook| Some(outlook.tables()?.request())).unwrap_or(true)
