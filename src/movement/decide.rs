@@ -48,6 +48,8 @@ pub(super) enum Action {
     ChooseTile,
     /// It has come to its own tile there.
     Settle,
+    /// Each of these is in the way of the one before, and the first of the last.
+    TradeTiles(Vec<Entity>),
     End(MoveOutcome),
 }
 
@@ -136,7 +138,7 @@ impl Guide<'_, '_> {
                 order.checked = order.checked.filter(|_| order.obstacle.is_some());
                 match review(unit, &mut order, &mut route, &self.charter) {
                     Some(action) => action,
-                    None if ever && !one_turn => Action::AwaitTurn(None),
+                    None if ever && !one_turn || order.is_queuing() => Action::AwaitTurn(None),
                     None => Action::Surprised(first.to),
                 }
             }

@@ -18,6 +18,7 @@ use super::{
 use crate::{
     board::{Place, Revision},
     pathfinder::{Goal, Route, RouteError, Search},
+    rules::Turn,
     search::Cost,
     unit::MovementPoints,
 };
@@ -82,7 +83,10 @@ pub struct Order {
     pub(super) allowance: Cost,
     /// Its next route must go round other walkers, since waiting for them came to nothing.
     pub(super) jammed: bool,
-    /// The least that was left of any route that a unit closed, and how often since one has.
+    /// It is the next if friends that await theirs close every way, and its route leads through them.
+    #[reflect(default)]
+    pub(super) way_opens: Turn,
+    /// The least that was left of any route that a unit closed, and what the setbacks since come to.
     pub(super) closest: Cost,
     pub(super) setbacks: u8,
     /// The tiles that it has come to and left to another of its group.
@@ -124,6 +128,17 @@ impl Order {
     /// A goal or a waypoint, on the board where the order began unless it names its own.
     pub(super) fn resolve(&self, goal: Goal) -> Goal {
         Goal { board: goal.board.or(self.began_on), ..goal }
+    }
+
+    pub(super) fn group(&self) -> Option<Sequence> {
+        match self.routing {
+            Routing::Gather(group) | Routing::Settle { group, .. } => Some(group),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_queuing(&self) -> bool {
+        self.way_opens == Turn::Next
     }
 
     /// Its goal, or in a group its own tile, once it has one.
@@ -195,6 +210,7 @@ pub(super) fn give(
             patience: default(),
             allowance: Cost::ZERO,
             jammed: false,
+            way_opens: Turn::This,
             sequence,
             began_on: None,
             outcome: None,

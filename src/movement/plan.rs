@@ -1,6 +1,6 @@
 //! The pathfinding system, which turns orders into routes.
 
-use std::cmp::Reverse;
+use std::{cell::Cell, cmp::Reverse};
 
 use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
@@ -23,25 +23,28 @@ use super::{
 use crate::{
     board::Revision,
     pathfinder::{Blame, Goal, Outlook, Route, RouteError, Survey},
-    rules::Manner,
+    rules::{Manner, Turn},
     search::{Cost, Searcher},
     unit::MovementPoints,
 };
 
 /// How often other units may close an order's route without its getting any nearer. Two walkers can
 /// mirror each other's detours for ever.
-const MAX_SETBACKS: u8 = 8;
+const MAX_SETBACKS: u8 = 8 * SETBACK;
+/// A unit that awaits its turn counts as only 1, since a queue can stand still for turns on end.
+const SETBACK: u8 = 8;
 
 pub(super) struct Plan {
     pub route: Route,
     /// What the whole route costs, even once the unit is committed to some of it.
     cost: Cost,
     checked: (Revision, Option<MovementPoints>),
+    way_opens: Turn,
 }
 
 impl Plan {
     pub fn new(route: Route, checked: (Revision, Option<MovementPoints>)) -> Self {
-        Self { cost: route.cost(), route, checked }
+        Self { cost: route.cost(), route, checked, way_opens: Turn::This }
     }
 }
 
@@ -124,7 +127,9 @@ fn plan(
 ) -> Result<Plan, MoveOutcome> {
     let search = order.search(unit);
     let search = if order.jammed { search.among_present_units() } else { search };
+    let way_opens = Cell::new(Turn::This);
     let query = |outlook: &mut Outlook, searcher: &mut _| {
+        way_opens.set(outlook.crowd.turn);
         find_route(outlook, searcher, (unit, order), muster)
     };
     let route = if let Some(route) = report.and_then(|it| it.confirm((unit, order), survey, muster))
@@ -140,6 +145,9 @@ fn plan(
         (Err(RouteError::Blocked(_)), Routing::Gather(_)) => {
             survey.outlook(search).and_then(|it| it.follow([]))
         }
+        (Err(RouteError::GoalImpassable), Routing::Gather(_)) if order.began_on.is_some() => {
+            survey.outlook(search).and_then(|it| it.follow([]))
+        }
         (Err(error), &Routing::Settle { tile, radius, approach, .. }) => {
             survey.run(searcher, search, |outlook, searcher| {
                 outlook.route_near(searcher, tile.into(), Ground::reach(radius, approach), error)
@@ -148,7 +156,8 @@ fn plan(
         (route, _) => route,
     };
     let checked = survey.changes.revision_for(points.copied());
-    route.map(|route| Plan::new(route, checked)).map_err(|error| match (error, order.obstacle) {
+    let plan = |route| Plan { way_opens: way_opens.get(), ..Plan::new(route, checked) };
+    route.map(plan).map_err(|error| match (error, order.obstacle) {
         (RouteError::CutOff | RouteError::GoalImpassable, Some(wall @ Blocker::Terrain(_))) => {
             MoveOutcome::Blocked(wall)
         }
@@ -203,9 +212,9 @@ pub(super) fn adopt(
         return;
     };
     match plan {
-        Ok(Plan { route, cost, checked }) => {
+        Ok(Plan { route, cost, checked, way_opens }) => {
             let started = MoveStarted { entity: unit, goal: order.goal, cost };
-            (order.checked, order.jammed) = (Some(checked), false);
+            (order.checked, order.jammed, order.way_opens) = (Some(checked), false, way_opens);
             if !order.routing.is_return() {
                 order.patience = default();
             }
@@ -224,12 +233,17 @@ pub(super) fn adopt(
 /// Drops a unit's route, so that the next tick plans another, or gives up on its order.
 pub(super) fn replan(world: &mut World, unit: Entity, obstacle: Option<Blocker>) {
     let left = world.get::<Route>(unit).map(Route::cost);
+    let setback = match obstacle {
+        Some(Blocker::Unit(other)) if world.get::<AwaitingTurn>(other).is_some() => 1,
+        _ => SETBACK,
+    };
     let Some(mut order) = world.get_mut::<Order>(unit) else {
         return;
     };
     order.obstacle = obstacle;
     if let (Some(Blocker::Unit(_)), Some(left)) = (obstacle, left) {
-        order.setbacks = if left < order.closest { 0 } else { order.setbacks + 1 };
+        order.setbacks =
+            if left < order.closest { 0 } else { order.setbacks.saturating_add(setback) };
         order.closest = order.closest.min(left);
     }
     let gives_up = order.began_on.is_some()

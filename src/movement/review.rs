@@ -25,6 +25,9 @@ pub(super) fn review(
         return None;
     }
     let mut search = order.search(unit);
+    if order.is_queuing() {
+        search = search.behind_friends();
+    }
     // Units further on may have gone by then. They matter only for where turns end.
     if now.1.is_none() || order.routing.is_free() {
         search.others = Others::Ignored;

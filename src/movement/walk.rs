@@ -19,7 +19,7 @@ use super::{
     ambush::ambush,
     decide::{Action, Guide},
     edit::{insert, remove},
-    group::{choose_tile, settle},
+    group::{choose_tile, settle, trade_tiles},
     leg::{Leg, begin_leg, begin_step, come_to_rest, complete_step, turn_back},
     move_to::Routing,
     order::conclude,
@@ -223,12 +223,16 @@ impl Walk<'_> {
                     remove::<Provisional>(world, unit);
                     return conclude(world, unit, MoveOutcome::Blocked(Blocker::Terrain(place)));
                 }
-                Action::AwaitTurn(blocker) => return await_turn(world, unit, blocker),
+                Action::AwaitTurn(blocker) => {
+                    await_turn(world, unit, blocker);
+                    return self.agenda.wake(unit);
+                }
                 Action::Replan(obstacle) => return replan(world, unit, obstacle),
                 Action::ChooseTile => {
                     let most_matched = self.road.most_matched();
                     self.road.resignal(world, unit, |world| choose_tile(world, unit, most_matched));
                 }
+                Action::TradeTiles(ring) => return trade_tiles(world, &ring),
                 Action::Settle => return settle(world, unit),
                 Action::End(outcome) => return end(world, unit, outcome),
             }
@@ -271,7 +275,7 @@ fn await_turn(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
         replan(world, unit, blocker);
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
-        (order.patience, order.allowance) = default();
+        (order.patience, order.allowance, order.way_opens) = default();
         insert(world, unit, AwaitingTurn);
     }
 }

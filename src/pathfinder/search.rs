@@ -5,7 +5,7 @@ use bevy_ecs_tilemap::prelude::*;
 use crate::prelude::*;
 use crate::{
     board::{Place, Side},
-    rules::Others,
+    rules::{Others, Turn},
     search::Cost,
     unit::MovementPoints,
 };
@@ -32,6 +32,7 @@ pub struct Search<'a> {
     pub(super) limit: Cost,
     pub(super) turns: Option<u32>,
     pub(crate) others: Others,
+    pub(super) turn: Turn,
     pub(super) ignored: &'a [Entity],
     pub(crate) knowledge: Knowledge,
     pub(super) guidance: Guidance,
@@ -67,6 +68,7 @@ impl<'a> Search<'a> {
         limit: Cost::UNLIMITED,
         turns: None,
         others: Others::Seen,
+        turn: Turn::This,
         ignored: &[],
         knowledge: Knowledge::Own,
         guidance: Guidance::Bounded,
@@ -128,6 +130,11 @@ impl<'a> Search<'a> {
     /// With walkers where they are now, as if they would stay.
     pub(crate) fn among_present_units(self) -> Self {
         Self { others: Others::Present, ..self }
+    }
+
+    /// As if friends that await their turn had gone on.
+    pub(crate) fn behind_friends(self) -> Self {
+        Self { turn: Turn::Next, ..self }
     }
 
     /// With no fog and no unit hidden.

@@ -15,7 +15,7 @@ use crate::{
     board::*,
     rules::{
         Crowd, CustomRules, Floor, FloorRules, Floors, Manner, Mover, Obstacle, Others, Presence,
-        Scene,
+        PresenceItem, Scene, Turn,
     },
     search::{Budget, Cell, Cost, Searcher},
     unit::*,
@@ -79,7 +79,7 @@ impl Survey<'_, '_> {
         &self,
         searcher: &mut Searcher,
         unit: Entity,
-        search: Search,
+        mut search: Search,
         query: impl Fn(&mut Outlook, &mut Searcher) -> Result<T, RouteError>,
     ) -> Result<T, RouteError> {
         const MOST: usize = 8;
@@ -87,9 +87,24 @@ impl Survey<'_, '_> {
         let will_move = |other| {
             self.others.get(other).is_ok_and(|other| other.has_order || other.is_in_mid_step())
         };
+        let side = self.movers.get(unit).ok().and_then(|unit| unit.side.copied());
+        let is_queuing =
+            |it: PresenceItem| it.awaits_turn && !it.is_enemy_of(side, &self.alliances);
+        let may_be_a_queue = |error| match error {
+            RouteError::Blocked(by) => self.others.get(by).is_ok_and(is_queuing),
+            // It passes allies, but not so many in one turn.
+            RouteError::OverBudget => self.others.iter().any(is_queuing),
+            _ => false,
+        };
         let mut ahead = Vec::new();
         loop {
             match self.run(searcher, search.ignoring(&ahead), &query) {
+                // A way round all but a few of a queue would be no quicker.
+                Err(error)
+                    if !has_one_turn && search.turn == Turn::This && may_be_a_queue(error) =>
+                {
+                    search = search.behind_friends()
+                }
                 Err(RouteError::Blocked(by))
                     if !has_one_turn && will_move(by) && ahead.len() < MOST =>
                 {
@@ -178,6 +193,7 @@ impl Survey<'_, '_> {
                 passes_allies: unit.is_some_and(|unit| unit.passes_allies),
                 viewer,
                 others: search.others,
+                turn: search.turn,
                 ignored: search.ignored,
             },
             custom: &self.custom,

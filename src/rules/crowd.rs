@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Floor, Obstacle};
 use crate::{
     board::{Alliances, Hold, Holder, Side},
-    movement::{Order, Paused, Step},
+    movement::{AwaitingTurn, Order, Paused, Step},
     search::Cell,
     unit::*,
 };
@@ -23,6 +23,7 @@ pub struct Presence {
     is_reserved: Has<Reserved>,
     step: Option<&'static Step>,
     pub has_order: Has<Order>,
+    pub awaits_turn: Has<AwaitingTurn>,
     paused: Has<Paused>,
     makes_way: Has<MakesWay>,
     provisional: Has<Provisional>,
@@ -68,6 +69,16 @@ pub enum Others {
     LastResort,
 }
 
+/// When a search takes place, for friends whose orders await the next turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
+pub enum Turn {
+    #[default]
+    This,
+    /// They have gone on.
+    Next,
+}
+
 /// The other units, as the mover finds them.
 #[derive(Clone, Copy)]
 pub struct Crowd<'a> {
@@ -80,6 +91,7 @@ pub struct Crowd<'a> {
     /// A second side that must see a unit for it to count.
     pub viewer: Option<Side>,
     pub others: Others,
+    pub turn: Turn,
     pub ignored: &'a [Entity],
 }
 
@@ -169,8 +181,10 @@ impl Crowd<'_> {
         let is_friend = !unit.is_enemy_of(self.side, self.alliances);
         let is_ally = is_friend && unit.side.and(self.side).is_some();
         let is_passed = self.passes_allies && is_ally && !unit.is_in_mid_step();
+        let has_gone = is_friend && unit.awaits_turn && self.turn == Turn::Next;
         match self.others {
             Others::Seen if is_friend && is_traffic => Access::Free,
+            Others::Seen | Others::LastResort if has_gone => Access::Free,
             Others::Seen if is_friend && unit.steps_aside() => Access::Ally(unit.entity),
             Others::Following | Others::All if hold == Hold::Leaves => Access::Free,
             Others::Present | Others::Following if is_traffic => Access::Blocked(unit.entity),

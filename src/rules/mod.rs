@@ -13,7 +13,7 @@ mod scene;
 pub use crate::search::Toll;
 pub use custom::{ProposedStep, StepRule, StepRulePlugin};
 
-pub(crate) use crowd::{Crowd, Others, Presence};
+pub(crate) use crowd::{Crowd, Others, Presence, PresenceItem, Turn};
 pub(crate) use custom::CustomRules;
 pub(crate) use floor::{Floor, FloorRules, Floors, Sheet};
 pub(crate) use ground::on_ground;

@@ -5,7 +5,7 @@
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use super::ground::Ground;
+use super::{ground::Ground, muster::Kind};
 use crate::{
     board::Place,
     movement::{Order, Speed},
@@ -20,6 +20,7 @@ pub struct Member {
     pub order: &'static Order,
     pub route: &'static Route,
     speed: Option<&'static Speed>,
+    kind: Kind<'static>,
 }
 
 #[derive(Clone)]
@@ -46,7 +47,10 @@ impl MemberItem<'_, '_> {
     /// The world as it finds it from a tile, unless it is big.
     fn outlook<'a>(&self, survey: &'a Survey, from: Place, reach: Cost) -> Option<Outlook<'a>> {
         let search = self.order.search(self.entity).with_points(None).at(from).limit(reach);
-        survey.outlook(search).ok().filter(|outlook| !outlook.mover.footprint.is_big())
+        survey
+            .outlook(search.behind_friends())
+            .ok()
+            .filter(|outlook| !outlook.mover.footprint.is_big())
     }
 
     /// One with an `instant` order can have any speed at all.
@@ -78,13 +82,19 @@ pub(super) fn best_tile<'w, 's>(
 
     let first = Candidate { approach: 0.0, onward, speed: chooser.speed() };
     let mut units = vec![first.clone()];
-    for other in others.iter().filter(|_| !tiles.is_empty()) {
-        let onward = costs(&other.outlook(survey, other.route.end(), reach)?, &tiles).into_iter();
-        units.push(Candidate {
-            approach: other.route.cost().as_f64() + delay,
-            onward: onward.map(|cost| cost.unwrap_or(reach + reach).as_f64()).collect(),
-            speed: other.speed(),
-        });
+    for (index, other) in others.iter().enumerate().filter(|_| !tiles.is_empty()) {
+        let entrance = other.route.end();
+        // Most come in by a few tiles.
+        let is_alike = |it: &MemberItem| it.route.end() == entrance && it.kind == other.kind;
+        let onward = match others[..index].iter().position(is_alike) {
+            Some(alike) => units[1 + alike].onward.clone(),
+            None => {
+                let onward = costs(&other.outlook(survey, entrance, reach)?, &tiles).into_iter();
+                onward.map(|cost| cost.unwrap_or(reach + reach).as_f64()).collect()
+            }
+        };
+        let approach = other.route.cost().as_f64() + delay;
+        units.push(Candidate { approach, onward, speed: other.speed() });
     }
     // With too few tiles, the last to come get none. Spare ones are kept for units not yet in sight.
     units[1..].sort_by(|a, b| a.arrival().total_cmp(&b.arrival()));

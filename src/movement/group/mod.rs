@@ -9,6 +9,7 @@ mod ground;
 mod matching;
 mod muster;
 mod settle;
+mod trade;
 
 use bevy::{
     ecs::entity::{EntityHashSet, MapEntities},
@@ -26,6 +27,7 @@ use crate::{
 pub(super) use ground::Ground;
 pub(super) use muster::{Muster, sharing_a_field};
 pub(super) use settle::{choose_tile, settle};
+pub(super) use trade::{can_trade, trade_tiles};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Gatherings>().add_observer(

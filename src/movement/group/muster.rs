@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Units that are alike in these share a field.
-type Kind<'a> = (
+pub(super) type Kind<'a> = (
     Option<&'a UnitOf>,
     Option<&'a MovementClass>,
     Option<&'a Footprint>,
@@ -105,9 +105,7 @@ impl Muster<'_, '_> {
 
     /// Whether an order is a group's, and any unit that closes its way is there to stay.
     pub fn has_nobody_to_wait_for(&self, order: &Order, outlook: &Outlook) -> bool {
-        matches!(order.routing, Routing::Gather(_) | Routing::Settle { .. })
-            && !outlook.has_walking_enemies
-            && self.held_up.is_empty()
+        order.group().is_some() && !outlook.has_walking_enemies && self.held_up.is_empty()
     }
 
     /// Makes what a unit's route will need, if no other has, or as much of it as one tick can.

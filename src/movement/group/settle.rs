@@ -5,15 +5,13 @@ use bevy::prelude::*;
 use super::{
     Gatherings,
     matching::{Member, best_tile},
+    trade::{find_cut_off, trade_tiles},
 };
 use crate::{
     movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
     pathfinder::{Pathfinder, Route, Search, Survey},
     search::{Cost, Searcher},
 };
-
-/// Units that push each other back and forth would otherwise trade for ever.
-const MOST_TRADES_ON_A_TILE: usize = 2;
 
 /// Sends a unit that is near its group's ground on to a tile of its own.
 pub fn choose_tile(world: &mut World, unit: Entity, most_matched: usize) {
@@ -37,8 +35,8 @@ pub fn settle(world: &mut World, unit: Entity) {
             if is_there { MoveOutcome::Arrived } else { MoveOutcome::StoppedShort },
         );
     }
-    match world.run_system_cached_with(trade_tiles, unit) {
-        Ok(Some(other)) => [other, unit].into_iter().for_each(|unit| plan_now(world, unit)),
+    match world.run_system_cached_with(find_cut_off, unit) {
+        Ok(Some(other)) => trade_tiles(world, &[unit, other]),
         _ => conclude(world, unit, MoveOutcome::Arrived),
     }
 }
@@ -58,8 +56,10 @@ fn take_tile(
         all
     };
     let choice = gatherings.get_mut(group).and_then(|gathering| {
-        let (ground, outlook) =
-            (gathering.ground.as_mut()?, survey.outlook(me.order.search(unit)).ok()?);
+        let (ground, outlook) = (
+            gathering.ground.as_mut()?,
+            survey.outlook(me.order.search(unit).behind_friends()).ok()?,
+        );
         let radius = ground.radius;
         let matched = ground.take_of_few(most_matched, |tiles| {
             let mut others = in_order();
@@ -87,40 +87,4 @@ fn is_on_the_ground(In(unit): In<Entity>, orders: Query<&Order>, mut paths: Path
     };
     let search = Search::unit(unit).with_points(None).ignoring_units().limit(radius);
     paths.route(search, order.resolve(order.goal)).is_ok()
-}
-
-/// A unit that would settle on another's way goes on to that one's tile, and leaves it its own.
-fn trade_tiles(
-    In(unit): In<Entity>,
-    mut orders: Query<(Entity, &mut Order, &Route)>,
-    survey: Survey,
-) -> Option<Entity> {
-    let (_, order, route) = orders.get(unit).ok()?;
-    let Routing::Settle { group, .. } = order.routing else { return None };
-    let (mine, here) = (survey.outlook(order.search(unit)).ok()?, route.end());
-    (order.traded.iter().filter(|&&tile| tile == here).count() < MOST_TRADES_ON_A_TILE)
-        .then_some(())?;
-    let would_be_cut_off = |&(other, order, route): &(Entity, &Order, &Route)| {
-        let Routing::Settle { group: its, tile, .. } = order.routing else { return false };
-        its == group
-            && tile != here
-            && !route.falls_short()
-            && mine.lies_on(route, tile)
-            && survey
-                .outlook(order.search(other))
-                .is_ok_and(|its| its.mover.footprint == mine.mover.footprint)
-            && mine
-                .follow_goals(route.places().skip_while(|&at| at != here).map(Into::into))
-                .is_ok()
-    };
-    let (other, ..) =
-        orders.iter().filter(would_be_cut_off).min_by_key(|(_, order, _)| order.sequence)?;
-    let [mut mine, mut its] = orders.get_many_mut([unit, other]).ok()?;
-    if let [Routing::Settle { tile: mine, .. }, Routing::Settle { tile: its, .. }] =
-        [&mut mine.1.routing, &mut its.1.routing]
-    {
-        std::mem::swap(mine, its);
-    }
-    mine.1.traded.push(here);
-    Some(other)
 }

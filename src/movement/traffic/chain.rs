@@ -165,7 +165,10 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             })
         };
         let banned = trap.filter(|_| asker_can_back_off());
-        let latitude = if asker.is_some() { Latitude::Any } else { Latitude::Onward };
+        // Nothing is gained if one of a group jumps the queue.
+        let is_in_a_jam = self.root.patience.is_in_a_jam(self.guide.now());
+        let is_pushed = asker.is_some_and(|asker| is_in_a_jam || !asker.follows_in_file(me));
+        let latitude = if is_pushed { Latitude::Any } else { Latitude::Onward };
         let (window, mut ways) = self.ways(me, latitude);
         ways.retain(|way| Some(me.outlook.place(way.cells[0])) != banned);
         ways.sort_by_cached_key(|way| {

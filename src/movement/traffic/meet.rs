@@ -8,6 +8,7 @@ use crate::{
     movement::{
         Blocker, MoveOutcome, Order,
         decide::{Action, Guide},
+        group::can_trade,
         move_to::Routing,
         walk::Liberty,
     },
@@ -54,6 +55,9 @@ impl Guide<'_, '_> {
         {
             return Some(Action::ChooseTile);
         }
+        if let Some(ring) = self.ring(unit, other) {
+            return Some(Action::TradeTiles(ring));
+        }
         let crowd = self.charter.survey.outlook(order.search(unit)).ok()?.crowd;
         let its = self.walkers.get(other).ok();
         let is_traffic = its.as_ref().is_some_and(|its| its.motion.is_traffic());
@@ -62,14 +66,17 @@ impl Guide<'_, '_> {
             || is_traffic && crowd.shares_road_with(other)
             || crowd.can_ask_aside(other) && !holds_the_goal;
         let is_out_of_points = walker.route?.steps().first()?.turn > 1;
-        let found_no_other_way = order.obstacle == Some(blocker);
+        let found_no_other_way = order.obstacle == Some(blocker) || order.is_queuing();
+        let is_in_the_queue = order.is_queuing()
+            && has_points
+            && its.as_ref().is_some_and(|its| its.order.patience.wait.is_some());
         let otherwise =
             if found_no_other_way && has_points && its.is_some_and(|its| its.motion.awaits_turn) {
                 Action::AwaitTurn(Some(blocker))
             } else {
                 Action::Replan(Some(blocker))
             };
-        if will_move && is_out_of_points {
+        if will_move && is_out_of_points || is_in_the_queue {
             return Some(Action::AwaitTurn(None));
         }
 
@@ -78,7 +85,7 @@ impl Guide<'_, '_> {
         let stirred = passer.map(|order| order.patience.stirred(now, None)).unwrap_or_default();
         let seeks_a_way = match road.horizon.sight {
             Sight::Alone => will_move,
-            _ if passer.is_some() => false,
+            _ if passer.is_some() || has_points && order.is_queuing() => false,
             // Round a unit that stays, a whole new route is the exact one, but too dear for a crowd.
             _ => will_move || !has_points,
         };
@@ -105,6 +112,23 @@ impl Guide<'_, '_> {
             }
             None => otherwise,
         })
+    }
+
+    /// Units of a group that each wait for the next, and that can trade tiles instead.
+    fn ring(&self, unit: Entity, other: Entity) -> Option<Vec<Entity>> {
+        const LONGEST: usize = 8;
+        let settler = |unit| {
+            let walker = self.walkers.get(unit).ok().filter(|_| !self.is_on_a_leg(unit))?;
+            matches!(walker.order.routing, Routing::Settle { .. }).then_some(())?;
+            Some((unit, walker.order, walker.route?))
+        };
+        let (first, mut last) = (settler(unit)?, settler(other)?);
+        let mut ring = vec![first, last];
+        while last.2.steps().first()?.to != first.2.start() {
+            last = settler(last.1.patience.wait.filter(|_| ring.len() < LONGEST)?.on)?;
+            ring.push(last);
+        }
+        can_trade(&ring, &self.charter.survey).then(|| ring.iter().map(|it| it.0).collect())
     }
 
     /// The order of a walker that is about to go on, and not onto a tile. Waiting for it beats any

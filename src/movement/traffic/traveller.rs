@@ -48,6 +48,20 @@ impl Traveller<'_> {
         cells.flat_map(|cell| self.outlook.places_under(cell)).any(|under| under == place)
     }
 
+    /// Whether it is right behind another of its group, whose way it soon shares.
+    pub fn follows_in_file(&self, leader: &Self) -> bool {
+        const SOON: usize = 3;
+        let [group, its] = [self, leader].map(|unit| unit.order.and_then(Order::group));
+        let is_shared = |its: &RouteStep| {
+            self.steps.iter().skip(1).take(SOON + 1).any(|step| step.to == its.to)
+        };
+        group.is_some()
+            && group == its
+            && self.next() == Some(leader.place())
+            && leader.steps.iter().take(SOON).any(is_shared)
+            && !leader.soon_enters(self.place())
+    }
+
     /// The tiles that a step onto a cell would add to those under it.
     pub fn newly_covered(&self, cell: Cell) -> impl Iterator<Item = Place> {
         let under = |cell| self.outlook.places_under(cell);
