@@ -37,7 +37,12 @@ fn splice(world: &mut World, unit: Entity, window: usize, way: &Route) {
         && let Some(mut order) = world.get_mut::<Order>(unit)
     {
         order.allowance = order.allowance + way.cost() - replaced;
-        insert(world, unit, points.holding(points.left() + way.cost() - replaced));
+        let given = points.holding(points.left() + way.cost() - replaced);
+        // The route fits them as it did the old ones. A review could drop it, and leave it the points.
+        if let Some((_, checked)) = order.checked.as_mut().filter(|it| it.1 == Some(points)) {
+            *checked = Some(given);
+        }
+        insert(world, unit, given);
     }
 }
 

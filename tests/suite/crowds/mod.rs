@@ -9,6 +9,7 @@ pub mod referee;
 mod settling;
 mod soak;
 mod traffic;
+mod turns;
 
 use crate::game::*;
 

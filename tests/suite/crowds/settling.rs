@@ -1,6 +1,6 @@
 //! How the units of a group come to their tiles.
 
-use super::groups::gather;
+use super::{ended_at, groups::gather};
 use crate::game::{MoveOutcome::*, *};
 
 /// How many more steps each unit took than the way to where it ended has.
@@ -87,4 +87,32 @@ fn units_that_push_each_other_onto_their_tiles_do_not_trade_for_ever() {
     let (game, units) =
         gather("#u#..uGu. / .u#uuuu#u / ..u##.#.#", |_, unit| _ = unit.insert(MakesWay));
     assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
+}
+
+#[test]
+fn neighbours_that_want_each_others_tiles_trade_them_at_once() {
+    let mut game = Game::new(&vec![".".repeat(36); 20].join(" / "));
+    let block = every_tile(TilemapSize::new(8, 8)).map(|at| TilePos::new(at.x + 2, at.y + 6));
+    let units: Vec<_> = block.map(|tile| game.unit_at(tile)).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(27, 10)));
+    game.settle();
+    // The furthest has 25 steps to go, and a jam would add 20.
+    let last = units.iter().map(|&unit| ended_at(&game, unit)).fold(0.0, f64::max);
+    assert!(last < 35.0, "{last}");
+}
+
+#[test]
+fn a_group_whose_goal_is_walled_up_on_its_way_gathers_round_the_wall() {
+    let mut game = Game::new("u............. / u..........G.. / u.............");
+    game.configure(Diagonals::default());
+    let units: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
+    game.ticks(STEP / 2);
+    let ends = units.iter().map(|&unit| game.get::<Route>(unit).unwrap().end().tile);
+    let goal = game.mark('G');
+    [goal, ends.min_by_key(|tile| tile.x).unwrap()]
+        .into_iter()
+        .for_each(|tile| game.paint(tile, Terrain::IMPASSABLE));
+    game.settle();
+    assert!(units.iter().all(|&unit| is_by_the_goal(&game, unit)));
 }
