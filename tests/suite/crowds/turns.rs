@@ -8,12 +8,13 @@ use crate::game::{MoveOutcome::*, *};
 const FULL: u32 = 4;
 
 /// Twelve units before a wall with one door, on a square, an eight-way and a hex grid.
-fn at_a_door() -> impl Iterator<Item = (Game, Vec<Entity>)> {
-    (0..3).map(|grid| {
+fn at_a_door(plugin: fn(&mut App)) -> impl Iterator<Item = (Game, Vec<Entity>)> {
+    (0..3).map(move |grid| {
         let mut game = Game::new(
             "......#....... / ......#....... / uuuu..#....... / uuuu.......G.. / uuuu..#....... / \
              ......#....... / ......#.......",
         );
+        game.add_plugins(plugin);
         match grid {
             1 => game.configure(Diagonals::default()),
             2 => game.configure(TilemapType::Hexagon(HexCoordSystem::RowOdd)),
@@ -41,8 +42,7 @@ fn all_arrive(game: &mut Game, units: &[Entity]) {
 
 #[test]
 fn a_group_queues_behind_one_whose_turn_ends_in_the_door() {
-    for (mut game, units) in at_a_door() {
-        game.add_plugins(Referee::plugin);
+    for (mut game, units) in at_a_door(Referee::plugin) {
         game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
         all_arrive(&mut game, &units);
     }
@@ -50,7 +50,7 @@ fn a_group_queues_behind_one_whose_turn_ends_in_the_door() {
 
 #[test]
 fn so_do_units_that_pass_allies_where_the_file_is_longer_than_a_turn() {
-    for (mut game, units) in at_a_door() {
+    for (mut game, units) in at_a_door(|_| {}) {
         units.iter().for_each(|&unit| game.insert(unit, PassesAllies));
         game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
         all_arrive(&mut game, &units);
@@ -59,8 +59,7 @@ fn so_do_units_that_pass_allies_where_the_file_is_longer_than_a_turn() {
 
 #[test]
 fn so_do_units_with_goals_of_their_own() {
-    for (mut game, units) in at_a_door() {
-        game.add_plugins(Referee::plugin);
+    for (mut game, units) in at_a_door(Referee::plugin) {
         for (&unit, index) in units.iter().zip(0..) {
             game.trigger(MoveTo::new(unit, TilePos::new(9 + index % 3 * 2, index / 3 * 2)));
         }
