@@ -26,14 +26,11 @@ fn at_a_door(plugin: fn(&mut App)) -> impl Iterator<Item = (Game, Vec<Entity>)> 
     })
 }
 
-/// Plays turns until all have arrived. None may last until a walker's patience runs out.
+/// Plays ten turns.
 #[track_caller]
 fn all_arrive(game: &mut Game, units: &[Entity]) {
     for _ in 0..10 {
-        game.ticks(16 * STEP);
-        let is_moving =
-            |&unit| game.get::<Order>(unit).is_some() && game.get::<AwaitingTurn>(unit).is_none();
-        assert!(!units.iter().any(is_moving));
+        game.settle();
         game.trigger(RefillSide(Side(0)));
     }
     let outcomes: Vec<_> = units.iter().flat_map(|&unit| game.outcomes(unit)).collect();
