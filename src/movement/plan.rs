@@ -140,12 +140,13 @@ fn plan(
     } else {
         survey.run(searcher, search, query)
     };
-    // A unit that others keep from its group makes the best of where it can get.
+    // A unit that others or a new wall keep from its group makes the best of where it can get.
+    let is_kept_away = |error| {
+        matches!(error, RouteError::Blocked(_))
+            || error == RouteError::GoalImpassable && order.began_on.is_some()
+    };
     let route = match (route, &order.routing) {
-        (Err(RouteError::Blocked(_)), Routing::Gather(_)) => {
-            survey.outlook(search).and_then(|it| it.follow([]))
-        }
-        (Err(RouteError::GoalImpassable), Routing::Gather(_)) if order.began_on.is_some() => {
+        (Err(error), Routing::Gather(_)) if is_kept_away(error) => {
             survey.outlook(search).and_then(|it| it.follow([]))
         }
         (Err(error), &Routing::Settle { tile, radius, approach, .. }) => {

@@ -139,8 +139,7 @@ impl<'a> Scene<'a> {
     pub fn cheapest_off_road(&self) -> Cheapest {
         let (profile, least) = (&self.floors[0].profile, self.cheapest(Cost::UNLIMITED).straight);
         let next = profile.costs.values().find(|&cost| cost > least);
-        let straight = next.map_or(least, |next| next.min(least + least));
-        Cheapest { straight, diagonal: profile.slant.price(straight) }
+        profile.steps_onto(next.map_or(least, |next| next.min(least + least)))
     }
 
     /// The home floor's tables, unless some rule here can make a step cheaper than its bare terrain.

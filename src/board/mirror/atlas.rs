@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use bevy::platform::sync::{PoisonError, RwLock};
 
 use super::Profile;
-use crate::search::{Cell, Cheapest, Cost, Flow, GridBound, Landmarks, Searcher};
+use crate::search::{Cell, Cost, Flow, GridBound, Landmarks, Searcher};
 
 /// The landmarks, with a copy of the terrain that they fit.
 type Loan = RwLock<Option<(Arc<Landmarks>, Profile)>>;
@@ -55,8 +55,7 @@ impl Atlas {
         let loan = self.0.upgrade()?;
         let loan = loan.read().ok()?;
         let (landmarks, terrain) = loan.as_ref().filter(|it| it.0.may_join(start, goal))?;
-        let straight = terrain.costs.least()?;
-        let cheapest = Cheapest { straight, diagonal: terrain.slant.price(straight) };
+        let cheapest = terrain.steps_onto(terrain.costs.least()?);
         let grid = GridBound::new(&terrain.topology, start, cheapest);
         let bound = landmarks.sharper_than(grid, &terrain.topology, ends, Flow::Inward)?;
         searcher.route(&terrain.bare(()), ends, Cost::UNLIMITED, bound).ok()

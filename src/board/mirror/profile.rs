@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     board::{MovementClass, Slant, Terrain},
-    search::{Cell, Cost, Topology},
+    search::{Cell, Cheapest, Cost, Topology},
 };
 
 /// Who holds a cell.
@@ -129,6 +129,11 @@ impl Profile {
             costs: self.costs.clone(),
             tables: Tables::default(),
         }
+    }
+
+    /// The steps onto ground of this cost.
+    pub fn steps_onto(&self, straight: Cost) -> Cheapest {
+        Cheapest { straight, diagonal: self.slant.price(straight) }
     }
 
     /// The size of a [`Self::snapshot`].

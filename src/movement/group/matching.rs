@@ -77,12 +77,15 @@ pub(super) fn best_tile<'w, 's>(
     let open = costs(&outlook, tiles).into_iter().enumerate();
     let (indices, onward): (Vec<_>, _) =
         open.filter_map(|(index, cost)| Some((index, cost?.as_f64()))).unzip();
+    if indices.is_empty() {
+        return None;
+    }
     let tiles: Vec<_> = indices.iter().map(|&index| tiles[index]).collect();
     let delay = DELAY * outlook.floors[0].profile.costs.least()?.as_f64();
 
     let first = Candidate { approach: 0.0, onward, speed: chooser.speed() };
     let mut units = vec![first.clone()];
-    for (index, other) in others.iter().enumerate().filter(|_| !tiles.is_empty()) {
+    for (index, other) in others.iter().enumerate() {
         let entrance = other.route.end();
         // Most come in by a few tiles.
         let is_alike = |it: &MemberItem| it.route.end() == entrance && it.kind == other.kind;

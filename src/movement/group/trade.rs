@@ -57,7 +57,9 @@ pub fn can_trade(ring: &[Settler], survey: &Survey) -> bool {
 pub fn trade_tiles(world: &mut World, ring: &[Entity]) {
     let Some((&first, others)) = ring.split_first() else { return };
     let here = world.get::<Route>(first).map(Route::start);
-    world.get_mut::<Order>(first).into_iter().for_each(|mut order| order.traded.extend(here));
+    if let Some(mut order) = world.get_mut::<Order>(first) {
+        order.traded.extend(here);
+    }
     others.iter().for_each(|&other| _ = swap_tiles(world, [first, other]));
     ring.iter().rev().for_each(|&unit| plan_now(world, unit));
 }
