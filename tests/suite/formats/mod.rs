@@ -5,6 +5,6 @@ mod ldtk;
 mod outside;
 mod rule_files;
 mod rule_syntax;
-mod studio;
+pub mod studio;
 mod tiled;
 mod tiled_geometry;

@@ -1,9 +1,12 @@
 //! Saves and replays: rules T2 and T3.
 
+mod format_1;
+
 use std::time::Duration;
 
 use bevy::{
-    ecs::entity::EntityHashMap, time::TimeUpdateStrategy,
+    ecs::{component::ComponentCloneBehavior, entity::EntityHashMap},
+    time::TimeUpdateStrategy,
     world_serialization::serde::WorldDeserializer,
 };
 
@@ -14,7 +17,7 @@ use crate::{
 
 /// A game with every kind of component, in mid-step. It is never written again: each later version
 /// has to load it as it is.
-const FIXTURE: &str = include_str!("../fixtures/format-1.save.ron");
+const FIXTURE: &str = include_str!("../../fixtures/format-1.save.ron");
 
 fn format() -> SaveFormat {
     SaveFormat::default().with::<Number>().with::<Script>()
@@ -111,15 +114,18 @@ fn bevys_own_serialization_keeps_a_battle_and_its_tilemap() {
     };
     let (log, saves) = battle_with_saves(3, [333].into_iter(), serialize);
     let resumed = resume_battle(|world| {
-        let (registry, mut assets) = (world.resource::<AppTypeRegistry>().clone(), NoAssets);
-        let seed =
-            WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
-        let saved = ron::Options::default().from_str_seed(&saves[0].0, seed).unwrap();
-        saved.write_to_world(world, &mut EntityHashMap::new()).unwrap();
+        load_dynamic_world(world, &saves[0].0);
         let (board, tiles) = world.query::<(Entity, &TileStorage)>().single(world).unwrap();
         assert!(tiles.iter().all(|tile| world.get(tile.unwrap()) == Some(&TilemapId(board))));
     });
     assert_same(&resumed, &log[saves[0].1..]);
+}
+
+fn load_dynamic_world(world: &mut World, text: &str) {
+    let (registry, mut assets) = (world.resource::<AppTypeRegistry>().clone(), NoAssets);
+    let seed = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
+    let saved = ron::Options::default().from_str_seed(text, seed).unwrap();
+    saved.write_to_world(world, &mut EntityHashMap::new()).unwrap();
 }
 
 struct NoAssets;
@@ -208,6 +214,23 @@ fn a_save_as_an_editor_leaves_it_loads_the_same() {
         FIXTURE.replacen("save, format", "SAVE, Format", 1),
     ] {
         assert_eq!(save(&mut load(&text).unwrap()), expected);
+    }
+}
+
+#[test]
+fn bevys_own_loader_skips_no_saved_type() {
+    let mut game = load(FIXTURE).unwrap();
+    let registry = game.world().resource::<AppTypeRegistry>().clone();
+    for name in FIXTURE.split('"').filter(|word| word.starts_with("bevy_tactical_movement::")) {
+        let registry = registry.read();
+        let component = registry.get_with_type_path(name).unwrap().data::<ReflectComponent>();
+        let id = component.unwrap().register_component(game.world_mut());
+        let behavior = game.world().components().get_info(id).unwrap().clone_behavior();
+        assert!(
+            !matches!(behavior, ComponentCloneBehavior::Ignore),
+            "`DynamicWorld` does not load {name}, since its `clone_behavior` is `Ignore`. \
+             `Custom(component_clone_ignore)` keeps it from clones alone."
+        );
     }
 }
 
