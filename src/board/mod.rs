@@ -15,6 +15,7 @@ mod edge;
 mod geometry;
 mod layers;
 mod mirror;
+mod name;
 mod settings;
 mod side;
 mod terrain;
@@ -32,6 +33,7 @@ pub use edge::{Crossing, Edge};
 pub use geometry::{BoardGeometry, Layout};
 pub use layers::{Blend, LayerOf, LayerOffset, Layers};
 pub use mirror::TableMemory;
+pub use name::InternedName;
 pub use settings::{ChargeTileLeft, EmptyCells, Fog, Lift, TerrainByTexture, Wrap};
 pub use side::{Alliances, Side, Sides};
 pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
@@ -44,6 +46,7 @@ pub(crate) use mirror::scan_now;
 pub(crate) use mirror::{
     Atlas, Grid, Heed, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables,
 };
+pub(crate) use name::{fold, is_same_name};
 
 use diagonals::Slant;
 

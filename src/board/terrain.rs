@@ -1,10 +1,8 @@
 //! What a tile can say about itself. Each component is immutable: insert a new one to change it.
 
-use bevy::{ecs::intern::Interner, prelude::*};
+use bevy::prelude::*;
 
-use serde::{Deserialize, Deserializer, Serialize};
-
-use super::Sides;
+use super::{InternedName, Sides};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::search::{Cost, CostError};
@@ -31,28 +29,7 @@ use crate::search::{Cost, CostError};
 #[type_path = "bevy_tactical_movement"]
 pub struct Terrain {
     cost: Option<Cost>,
-    kind: Option<TerrainKind>,
-}
-
-/// A kind's name. It is a type of its own so that it can be cloned by reflection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize)]
-#[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-#[type_path = "bevy_tactical_movement"]
-pub(super) struct TerrainKind(pub &'static str);
-
-impl TerrainKind {
-    /// The kind for a name that was read from a file. Each distinct name is stored once, for good.
-    fn intern(name: &str) -> Self {
-        static NAMES: Interner<str> = Interner::new();
-        Self(NAMES.intern(name).0)
-    }
-}
-
-impl<'de> Deserialize<'de> for TerrainKind {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|name| Self::intern(&name))
-    }
+    kind: Option<InternedName>,
 }
 
 impl Terrain {
@@ -75,15 +52,16 @@ impl Terrain {
         }
     }
 
-    /// The same terrain, of a kind that a [`MovementClass`] can price in its own way.
+    /// The same terrain, of a kind that a [`MovementClass`] can price in its own way. Kinds match
+    /// in any letter case.
     #[must_use]
     pub const fn named(self, kind: &'static str) -> Self {
-        Self { kind: Some(TerrainKind(kind)), ..self }
+        Self { kind: Some(InternedName(kind)), ..self }
     }
 
     /// Like [`Self::named`], for a name that was read from a file.
     pub(crate) fn named_at_run_time(self, kind: &str) -> Self {
-        Self { kind: Some(TerrainKind::intern(kind)), ..self }
+        Self { kind: Some(InternedName::new(kind)), ..self }
     }
 
     /// The cost of a straight step onto the tile for a unit with no class, unless it is impassable.

@@ -19,11 +19,11 @@ use crate::CostError;
 /// });
 /// ```
 #[derive(EntityEvent, Clone, Debug, PartialEq, Error)]
-#[error("{file}: {fault}")]
+#[error("{file}{}{fault}", if file.is_empty() { "" } else { ": " })]
 pub struct FileError {
     /// The board.
     pub entity: Entity,
-    /// The file's asset path.
+    /// The file's asset path. It is empty where the fault is that the board has no file.
     pub file: String,
     /// What is wrong.
     pub fault: FileFault,
@@ -72,6 +72,10 @@ pub enum FileFault {
     /// A unit names a class that the rule file lacks. It can enter no tile.
     #[error("there is no class called `{0}`")]
     UnknownClass(String),
+    /// A unit names a class, but has no `MovementClass` and its board no rule file. It can enter no
+    /// tile.
+    #[error("nothing defines the class `{0}`: add `BoardRules` or a `MovementClass`")]
+    UndefinedClass(String),
     /// One list in the rule file has a name twice, in any letter case.
     #[error("`{0}` is listed twice")]
     Duplicate(String),

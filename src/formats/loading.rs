@@ -4,7 +4,10 @@ use std::{marker::PhantomData, sync::Arc};
 
 use bevy::{
     asset::{AssetLoadError, RecursiveDependencyLoadState},
-    ecs::{lifecycle::HookContext, system::SystemParam, world::DeferredWorld},
+    ecs::{
+        entity_disabling::Disabled, lifecycle::HookContext, system::SystemParam,
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 
@@ -63,7 +66,7 @@ pub enum Progress<'a, A> {
 pub struct Files<'w, 's, C: Component, A: Asset> {
     server: Option<Res<'w, AssetServer>>,
     assets: Option<Res<'w, Assets<A>>>,
-    boards: Query<'w, 's, (Has<Awaiting<C>>, Option<&'static Reported<C>>)>,
+    boards: Query<'w, 's, (Has<Awaiting<C>>, Option<&'static Reported<C>>), Allow<Disabled>>,
 }
 
 impl<C: Component, A: Asset> Files<'_, '_, C, A> {

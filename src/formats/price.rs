@@ -1,9 +1,9 @@
-//! Costs and names as files spell them.
+//! Costs as files spell them.
 
 use serde::Deserialize;
 
 use super::FileFault;
-use crate::board::Terrain;
+use crate::board::{Terrain, is_same_name};
 
 /// A cost that has yet to be checked.
 #[derive(Deserialize)]
@@ -18,7 +18,7 @@ impl Price {
     pub fn terrain(&self, of: &str) -> Result<Terrain, FileFault> {
         let points = match self {
             Self::Number(points) => *points,
-            Self::Word(word) if fold(word) == "impassable" => return Ok(Terrain::IMPASSABLE),
+            Self::Word(word) if is_same_name(word, "impassable") => return Ok(Terrain::IMPASSABLE),
             Self::Word(word) => word
                 .trim()
                 .parse()
@@ -26,9 +26,4 @@ impl Price {
         };
         Terrain::fractional(points).map_err(|error| FileFault::BadCost { of: of.into(), error })
     }
-}
-
-/// Two names are the same if they differ only in letter case and the blanks around them.
-pub fn fold(name: &str) -> String {
-    name.trim().to_lowercase()
 }

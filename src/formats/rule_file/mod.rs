@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use bevy::{
     asset::{AssetLoader, AssetTrackingSystems, LoadContext, io::Reader},
+    ecs::entity_disabling::Disabled,
     platform::collections::HashMap,
     prelude::*,
 };
@@ -14,9 +15,8 @@ use bevy::{
 use super::{
     FileFault,
     loading::{Awaiting, Files, Progress, name_of, stop_waiting},
-    price::fold,
 };
-use crate::board::{Board, MovementClass, Terrain};
+use crate::board::{Board, MovementClass, Terrain, fold};
 #[cfg(doc)]
 use crate::prelude::*;
 use names::Rulebook;
@@ -128,7 +128,10 @@ impl AssetLoader for RulesLoader {
 }
 
 fn adopt_rules(
-    boards: Query<(Entity, &BoardRules, Option<&Rulebook>, Has<Awaiting<BoardRules>>)>,
+    boards: Query<
+        (Entity, &BoardRules, Option<&Rulebook>, Has<Awaiting<BoardRules>>),
+        Allow<Disabled>,
+    >,
     files: Files<BoardRules, MovementRules>,
     mut commands: Commands,
 ) {

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    platform::collections::HashSet,
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{BoardRules, MovementRules};
 use crate::{
-    board::{LayerOf, MovementClass, Terrain},
+    board::{InternedName, LayerOf, MovementClass, Terrain},
     formats::{FileError, FileFault},
     unit::UnitOf,
 };
@@ -24,7 +28,10 @@ pub fn plugin(app: &mut App) {
     })
     .add_observer(|board: On<Remove, BoardRules>, mut commands: Commands| {
         commands.entity(board.entity).try_remove::<Rulebook>();
-    });
+    })
+    .add_observer(forget_unknown_class)
+    .init_resource::<UndefinedClasses>()
+    .add_systems(PostUpdate, report_undefined_classes);
 }
 
 /// On a tile: its kind, which the board's [`BoardRules`] turn into its [`Terrain`].
@@ -46,7 +53,8 @@ impl TerrainName {
 
 /// On a unit: its class, which its board's [`BoardRules`] turn into its [`MovementClass`].
 ///
-/// On a board with no rules, the unit keeps the class that it has.
+/// On a board with no rules, the unit keeps a [`MovementClass`] of its own. If nothing defines the
+/// name, that is a [`FileError`], and the unit cannot move.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
@@ -93,14 +101,56 @@ impl Rulebook {
     }
 }
 
+/// Units that have named a class in this frame, on a board with no rules. They are reported at its
+/// end, since the game may yet give them a class or the board its rules.
+#[derive(Resource, Default)]
+struct UndefinedClasses(Vec<Entity>);
+
+/// On a board with no rules: a name on a thousand units is one error.
+#[derive(Component, Default)]
+struct ReportedClasses(HashSet<InternedName>);
+
+fn report_undefined_classes(mut pending: ResMut<UndefinedClasses>, mut commands: Commands) {
+    for unit in pending.0.drain(..) {
+        commands.queue(move |world: &mut World| {
+            if let Some(name) = world.get(unit).and_then(MovementClass::unknown_name)
+                && let Some(&UnitOf(board)) = world.get(unit)
+                && let Ok(mut map) = world.get_entity_mut(board)
+                && !map.contains::<BoardRules>()
+                && map.entry::<ReportedClasses>().or_default().get_mut().0.insert(name)
+            {
+                let fault = FileFault::UndefinedClass(name.to_string());
+                FileError::report(&mut world.commands(), board, "", fault);
+            }
+        });
+    }
+}
+
+/// The stand-in for an unknown class goes with its name.
+fn forget_unknown_class(unit: On<Remove, ClassName>, mut commands: Commands) {
+    commands.entity(unit.entity).queue_silenced(|mut unit: EntityWorldMut| {
+        if !unit.contains::<ClassName>()
+            && unit.get().and_then(MovementClass::unknown_name).is_some()
+        {
+            unit.remove::<MovementClass>();
+        }
+    });
+}
+
 #[derive(SystemParam)]
 struct Names<'w, 's> {
-    tiles:
-        Query<'w, 's, (Entity, &'static TerrainName, &'static TilemapId, Option<&'static OwnCost>)>,
-    units: Query<'w, 's, (Entity, &'static ClassName, &'static UnitOf)>,
-    current: Query<'w, 's, AnyOf<(&'static Terrain, &'static MovementClass)>>,
-    layers: Query<'w, 's, &'static LayerOf>,
-    boards: Query<'w, 's, Option<&'static mut Rulebook>, With<BoardRules>>,
+    tiles: Query<
+        'w,
+        's,
+        (Entity, &'static TerrainName, &'static TilemapId, Option<&'static OwnCost>),
+        Allow<Disabled>,
+    >,
+    units: Query<'w, 's, (Entity, &'static ClassName, &'static UnitOf), Allow<Disabled>>,
+    terrains: Query<'w, 's, &'static Terrain, Allow<Disabled>>,
+    classes: Query<'w, 's, &'static MovementClass, Allow<Disabled>>,
+    layers: Query<'w, 's, &'static LayerOf, Allow<Disabled>>,
+    boards: Query<'w, 's, Option<&'static mut Rulebook>, (With<BoardRules>, Allow<Disabled>)>,
+    undefined: ResMut<'w, UndefinedClasses>,
     commands: Commands<'w, 's>,
 }
 
@@ -130,20 +180,31 @@ impl Names<'_, '_> {
             (Some(own), Some(kind)) => own.0.named(kind),
             _ => terrain.unwrap_or(Terrain::IMPASSABLE),
         };
-        if !self.current.get(tile).is_ok_and(|(current, _)| current == Some(&terrain)) {
+        if self.terrains.get(tile) != Ok(&terrain) {
             self.commands.entity(tile).try_insert(terrain);
         }
     }
 
     fn read_unit(&mut self, unit: Entity) {
         let Ok((_, ClassName(name), &UnitOf(board))) = self.units.get(unit) else { return };
-        let Ok(Some(mut book)) = self.boards.get_mut(board) else { return };
+        let Ok(book) = self.boards.get_mut(board) else {
+            self.undefined.0.push(unit);
+            let unknown = MovementClass::unknown(name);
+            // An earlier command can still bring the unit a class of its own.
+            self.commands.entity(unit).queue_silenced(|mut unit: EntityWorldMut| {
+                if unit.get::<MovementClass>().is_none_or(|class| class.unknown_name().is_some()) {
+                    unit.insert(unknown);
+                }
+            });
+            return;
+        };
+        let Some(mut book) = book else { return };
         let class =
             book.rules().and_then(|rules| rules.class(name)).cloned().unwrap_or_else(|| {
                 book.report(board, FileFault::UnknownClass(name.to_string()), &mut self.commands);
-                MovementClass::nowhere()
+                MovementClass::unknown(name)
             });
-        if !self.current.get(unit).is_ok_and(|(_, current)| current == Some(&class)) {
+        if self.classes.get(unit) != Ok(&class) {
             self.commands.entity(unit).try_insert(class);
         }
     }

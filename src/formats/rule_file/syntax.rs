@@ -11,11 +11,8 @@ use serde::{
 
 use super::{Definitions, MovementRules};
 use crate::{
-    board::{MovementClass, Terrain},
-    formats::{
-        FileFault,
-        price::{Price, fold},
-    },
+    board::{InternedName, MovementClass, Terrain, fold},
+    formats::{FileFault, price::Price},
 };
 
 /// What every format has. It is read first, since a later format's other fields would be typos here.
@@ -88,19 +85,14 @@ impl Class {
             Some(_) => price.terrain(kind),
             None => Err(FileFault::UnknownTerrain(kind.into())),
         })?;
-        let mut class = match others {
+        let class = match others {
             Some(Terrain::IMPASSABLE) => MovementClass::nowhere(),
             _ => MovementClass::default(),
         };
-        for (key, terrain) in terrain {
-            let price = costs.get(key).or(others.as_ref());
-            if let Some((kind, price)) = terrain.kind().zip(price) {
-                class = match price.cost() {
-                    Some(cost) => class.with(kind, cost),
-                    None => class.without(kind),
-                };
-            }
-        }
+        let class = class.listing(terrain.iter().filter_map(|(key, terrain)| {
+            let price = costs.get(key).or(others.as_ref())?;
+            Some((InternedName::new(terrain.kind()?), price.cost()))
+        }));
         Ok(if self.ignores_roads { class.ignoring_roads() } else { class })
     }
 }

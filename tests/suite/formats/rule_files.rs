@@ -155,3 +155,68 @@ fn the_asset_plugin_can_come_later() {
     app.add_plugins((MinimalPlugins, MovementPlugin::default(), AssetPlugin::default())).finish();
     assert!(app.world().contains_resource::<Assets<MovementRules>>());
 }
+
+#[test]
+fn a_class_made_in_code_matches_kinds_in_any_case() {
+    let mut game = Game::new("S.G");
+    let (unit, goal) = (game.unit('S'), game.mark('G'));
+    game.paint(game.mark('.'), TerrainName::new("Wall"));
+    let mut price = |class: MovementClass| {
+        game.insert(unit, class);
+        game.ask(|paths| Some(paths.route(unit, goal).ok()?.cost()))
+    };
+    assert_eq!(price(MovementClass::default().without("wall")), None);
+    assert_eq!(price(MovementClass::default().without("Wall").with(" WALL", 3)), Some(cost(4.0)));
+    let marsh = Terrain::new(1).named("Étang");
+    assert_eq!(MovementClass::default().without("éTANG").cost(marsh), None);
+}
+
+#[test]
+fn a_saved_class_that_prices_two_spellings_keeps_both() {
+    let text = r#"(costs:{"Wall":None,"wall":Some(8160)},bans_unlisted:false,ignores_roads:false)"#;
+    let class: MovementClass = ron::from_str(text).unwrap();
+    let prices = ["Wall", "wall"].map(|kind| class.cost(Terrain::new(1).named(kind)));
+    assert_eq!((prices, &*ron::to_string(&class).unwrap()), ([None, Some(cost(2.0))], text));
+}
+
+#[test]
+fn a_class_that_nothing_defines_is_one_error_and_goes_nowhere() {
+    let mut studio = field("game.rules.ron", "Forest");
+    let board = studio.board;
+    studio.finish_loading();
+    studio.remove::<BoardRules>(board);
+    let [rider, twin, scout] = [("Rider", 0), ("Rider", 2), ("Scout", 4)]
+        .map(|(class, x)| recruit(&mut studio, class, [x, 0]));
+    studio.insert(scout, MovementClass::default().with("forest", 7));
+    studio.update();
+    let errors = studio.errors();
+    assert_eq!(errors, [error(&studio, "", FileFault::UndefinedClass("Rider".into()))]);
+    assert!(errors[0].to_string().starts_with("nothing defines the class `Rider`"));
+
+    let step_up = |studio: &mut Studio, unit| {
+        let goal = TilePos::new(studio.tile_of(unit).x, 1);
+        studio.ask(|paths| Some(paths.route(unit, goal).ok()?.cost().as_f64()))
+    };
+    assert_eq!([rider, scout].map(|unit| step_up(&mut studio, unit)), [None, Some(7.0)]);
+    studio.remove::<ClassName>(twin);
+    assert_eq!(step_up(&mut studio, twin), Some(2.0));
+    studio.despawn(scout);
+    let rules = studio.rules();
+    studio.configure(rules);
+    studio.finish_loading();
+    assert_eq!((step_up(&mut studio, rider), studio.errors()), (Some(3.0), vec![]));
+}
+
+#[test]
+fn rules_reach_what_is_disabled() {
+    let mut studio = field("game.rules.ron", "Forest");
+    let (board, rider) = (studio.board, recruit(&mut studio, "Rider", [0, 0]));
+    let tile = studio.spawn((TilePos::new(0, 1), TilemapId(board), TerrainName::new("Road")));
+    for entity in [board, rider, tile] {
+        studio.insert(entity, bevy::ecs::entity_disabling::Disabled);
+    }
+    studio.finish_loading();
+    let rules: MovementRules = RULES.parse().unwrap();
+    assert_eq!(studio.get(rider), rules.class("Rider"));
+    assert_eq!(studio.get(tile).copied(), rules.terrain("Road"));
+}

@@ -9,8 +9,8 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::{LdtkBoard, level::Site};
 use crate::{
-    board::Layout,
-    formats::{FileFault, editors::Draft, price::fold},
+    board::{Layout, fold},
+    formats::{FileFault, editors::Draft},
 };
 
 /// How a project is read.

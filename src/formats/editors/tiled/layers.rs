@@ -4,11 +4,10 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 use bevy_ecs_tiled::prelude::*;
 
 use crate::{
-    board::{LayerOf, Layout},
+    board::{LayerOf, Layout, fold},
     formats::{
         FileFault,
         editors::{Draft, excess_height},
-        price::fold,
     },
 };
 

@@ -12,7 +12,7 @@ use bevy_ecs_tiled::prelude::{
     },
 };
 
-use crate::formats::{editors::units::Recruit, price::fold};
+use crate::{board::fold, formats::editors::units::Recruit};
 
 /// The objects of every object layer of this name, unless there is no such layer.
 pub fn recruits(asset: &TiledMapAsset, name: &str) -> Option<Vec<Recruit<ObjectData>>> {

@@ -6,13 +6,8 @@ use bevy_ecs_tiled::prelude::{
 };
 
 use crate::{
-    board::Terrain,
-    formats::{
-        FileFault, TerrainName,
-        editors::Draft,
-        price::{Price, fold},
-        rule_file::OwnCost,
-    },
+    board::{Terrain, fold},
+    formats::{FileFault, TerrainName, editors::Draft, price::Price, rule_file::OwnCost},
 };
 
 pub(super) fn paint(
