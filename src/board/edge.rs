@@ -1,6 +1,10 @@
 //! What lies between two tiles.
 
-use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    platform::collections::HashMap,
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{Changes, Place};
@@ -127,10 +131,9 @@ impl BoardEdges {
     }
 }
 
-fn ends(
-    entity: Entity,
-    edges: &Query<(&Edge, &Crossing)>,
-) -> impl Iterator<Item = (Place, EdgeEnd)> + use<> {
+type AllEdges<'w, 's> = Query<'w, 's, (&'static Edge, &'static Crossing), Allow<Disabled>>;
+
+fn ends(entity: Entity, edges: &AllEdges) -> impl Iterator<Item = (Place, EdgeEnd)> + use<> {
     let both = |(&Edge { from, to }, &crossing)| {
         [(from, to, true), (to, from, false)]
             .map(|(here, other, is_first)| (here, EdgeEnd { entity, other, is_first, crossing }))
@@ -140,7 +143,7 @@ fn ends(
 
 fn index(
     insert: On<Insert, (Edge, Crossing)>,
-    edges: Query<(&Edge, &Crossing)>,
+    edges: AllEdges,
     mut index: ResMut<Edges>,
     mut changes: ResMut<Changes>,
 ) {
@@ -152,7 +155,7 @@ fn index(
 
 fn unindex(
     discard: On<Discard, (Edge, Crossing)>,
-    edges: Query<(&Edge, &Crossing)>,
+    edges: AllEdges,
     mut index: ResMut<Edges>,
     mut changes: ResMut<Changes>,
 ) {

@@ -1,13 +1,13 @@
 //! Where tiles are drawn.
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
+    ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
     math::{Affine3A, Mat3A},
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{BoardError, Grid, Lift, Mirror, Place};
+use super::{BoardError, Fog, Grid, KnownEmptyCells, Lift, Mirror, Place, Sides};
 use crate::search::{Shape, Shear, Stagger};
 
 /// No map has such a tile, and `center_in_world` overflows not far past it.
@@ -18,7 +18,7 @@ const MAX_COORDINATE: u32 = 1 << 24;
 /// It reads `GlobalTransform`, never `Transform`, so a system can use it to move things.
 #[derive(SystemParam)]
 pub struct BoardGeometry<'w, 's> {
-    maps: Query<'w, 's, LayoutData>,
+    maps: Query<'w, 's, LayoutData, Allow<Disabled>>,
 }
 
 impl BoardGeometry<'_, '_> {
@@ -37,6 +37,9 @@ impl BoardGeometry<'_, '_> {
             transform: map.transform.copied().unwrap_or_default(),
             lift: map.lift.map_or(0.0, |lift| lift.0),
             grid: map.mirror.and_then(|mirror| mirror.grid().ok()),
+            has_fog: map.has_fog,
+            known_empty_cells: map.known_empty_cells,
+            viewers: None,
         })
     }
 
@@ -64,10 +67,12 @@ struct LayoutData {
     transform: Option<&'static GlobalTransform>,
     lift: Option<&'static Lift>,
     mirror: Option<&'static Mirror>,
+    has_fog: Has<Fog>,
+    known_empty_cells: Option<&'static KnownEmptyCells>,
 }
 
 /// On a board whose tiles other entities draw: how far they are from where its anchor puts them.
-#[derive(Component)]
+#[derive(Component, Clone)]
 struct Shift(Vec2);
 
 /// How one map lies. Points are in the map's own space, before its transform.
@@ -82,6 +87,10 @@ pub struct Layout<'a> {
     transform: GlobalTransform,
     lift: f32,
     grid: Option<&'a Grid>,
+    has_fog: bool,
+    known_empty_cells: Option<&'a KnownEmptyCells>,
+    /// The sides whose knowledge counts, where there is fog.
+    viewers: Option<Sides>,
 }
 
 impl<'a> Layout<'a> {
@@ -89,6 +98,21 @@ impl<'a> Layout<'a> {
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub(crate) fn shifted_by(shift: Vec2) -> impl Component {
         Shift(shift)
+    }
+
+    /// The map as these sides know it between them. Under [`Fog`], a tile that none of them has
+    /// explored lies at level 0, whatever its height.
+    #[must_use]
+    pub fn seen_by(self, sides: impl Into<Sides>) -> Self {
+        Self { viewers: self.has_fog.then(|| sides.into()), ..self }
+    }
+
+    /// Whether [`Fog`] hides a tile from all the sides given to [`Self::seen_by`].
+    pub fn is_unexplored(&self, tile: TilePos) -> bool {
+        self.viewers.zip(self.grid).is_some_and(|(viewers, grid)| {
+            let known_to = grid.cell(tile).map(|cell| grid.known_to(cell, self.known_empty_cells));
+            known_to.is_some_and(|sides| !sides.intersects(viewers))
+        })
     }
 
     /// A tile's centre, raised by the board's [`Lift`].
@@ -119,7 +143,7 @@ impl<'a> Layout<'a> {
     }
 
     fn height(&self, tile: TilePos) -> i8 {
-        self.relief().map_or(0, |grid| height(grid, tile))
+        self.relief().filter(|_| !self.is_unexplored(tile)).map_or(0, |grid| height(grid, tile))
     }
 
     /// The corners of any tile's outline, relative to its centre, counter-clockwise.
@@ -144,11 +168,19 @@ impl<'a> Layout<'a> {
         let heights = self.relief().map(|grid| &grid.palette.heights);
         let lowest = heights.and_then(|heights| heights.least()).unwrap_or_default().min(0);
         let highest = heights.and_then(|heights| heights.greatest()).unwrap_or_default().max(0);
-        (i32::from(lowest) * SLICES..=i32::from(highest) * SLICES).rev().find_map(|slice| {
+        let mut was_over_the_map = false;
+        for slice in (i32::from(lowest) * SLICES..=i32::from(highest) * SLICES).rev() {
             let tile =
-                self.tile_with_foot_at(point - Vec2::Y * self.lift * slice as f32 / SLICES as f32)?;
-            (i32::from(self.height(tile)) * SLICES >= slice).then_some(tile)
-        })
+                self.tile_with_foot_at(point - Vec2::Y * self.lift * slice as f32 / SLICES as f32);
+            let is_at_the_rim = !std::mem::replace(&mut was_over_the_map, tile.is_some());
+            let Some(tile) = tile else { continue };
+            let top = i32::from(self.height(tile)) * SLICES;
+            if top >= slice {
+                // The map's rim has no face below level 0, or a pit anywhere would lengthen it.
+                return (!is_at_the_rim || slice >= top.min(0)).then_some(tile);
+            }
+        }
+        None
     }
 
     /// The tile whose foot is at an offset from another's.

@@ -12,6 +12,7 @@ mod changes;
 mod class;
 mod diagonals;
 mod edge;
+mod fog;
 mod geometry;
 mod layers;
 mod mirror;
@@ -30,6 +31,7 @@ use thiserror::Error;
 pub use class::MovementClass;
 pub use diagonals::{CornerCutting, DiagonalCost, Diagonals};
 pub use edge::{Crossing, Edge};
+pub use fog::{KnownEmptyCells, RevealTile};
 pub use geometry::{BoardGeometry, Layout};
 pub use layers::{Blend, LayerOf, LayerOffset, Layers};
 pub use mirror::TableMemory;
@@ -40,11 +42,12 @@ pub use terrain::{Height, KnownTo, Penalty, Road, Terrain};
 
 pub(crate) use changes::{Changes, Revision};
 pub(crate) use edge::{BoardEdges, EdgeEnd, Edges};
+pub(crate) use fog::reveal_empty_cell;
 pub(crate) use geometry::{Lattice, plane_inverse};
 #[cfg(feature = "serialize")]
 pub(crate) use mirror::scan_now;
 pub(crate) use mirror::{
-    Atlas, Grid, Heed, Hold, Holder, Mirror, Occupants, Profile, Rebuilt, Spot, Square, Tables,
+    Atlas, Grid, Heed, Hold, Holder, Mirror, Occupants, Prices, Rebuilt, Spot, Square, Tables,
 };
 pub(crate) use name::{fold, is_same_name};
 
@@ -54,7 +57,9 @@ use diagonals::Slant;
 use crate::prelude::*;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    app.init_resource::<Changes>().init_resource::<Alliances>().add_plugins(edge::plugin);
+    app.init_resource::<Changes>()
+        .init_resource::<Alliances>()
+        .add_plugins((edge::plugin, fog::plugin));
     Changes::watch::<(ChargeTileLeft, Fog, Loading)>(app);
     mirror::plugin(app, schedule);
 }

@@ -75,6 +75,9 @@ pub enum Wrap {
 
 /// On a board: a side plans as if every tile not [`KnownTo`] it were this terrain, whatever is there.
 ///
+/// A cell with no tile is unexplored too, until it is among the side's [`KnownEmptyCells`].
+/// [`RevealTile`] reveals a cell of either kind.
+///
 /// A walk pays the true price, and ends as blocked where the way is truly closed. Units are hidden
 /// separately, by [`Hidden`]. A unit with no [`Side`] knows every tile.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]

@@ -35,6 +35,14 @@ impl Sides {
         self.0[side as usize / 64] & 1 << (side % 64) != 0
     }
 
+    pub(super) fn iter(self) -> impl Iterator<Item = Side> {
+        (0..=u8::MAX).map(Side).filter(move |&side| self.contains(side))
+    }
+
+    pub(super) fn intersects(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).any(|(ours, theirs)| ours & theirs != 0)
+    }
+
     pub(super) fn union(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }

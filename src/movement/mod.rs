@@ -24,6 +24,7 @@ mod edit;
 mod events;
 mod glide;
 mod group;
+mod holes;
 mod leg;
 mod move_to;
 mod order;

@@ -221,6 +221,9 @@ impl Walk<'_> {
                 Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
                 Action::Surprised(place) => {
                     remove::<Provisional>(world, unit);
+                    if super::holes::discover_holes(world, unit, place) {
+                        return replan(world, unit, Some(Blocker::Terrain(place)));
+                    }
                     return conclude(world, unit, MoveOutcome::Blocked(Blocker::Terrain(place)));
                 }
                 Action::AwaitTurn(blocker) => {

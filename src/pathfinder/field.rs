@@ -70,9 +70,17 @@ impl Field {
         Some(sheet.place(sheet.topology.shifted(cell, back)?))
     }
 
-    /// Each tile with its distance, row by row.
+    /// Each tile with its distance, row by row. The goal's board comes first.
     pub fn iter(&self) -> impl Iterator<Item = (Place, Cost)> {
-        self.distances.iter().map(|(cell, distance)| (self.place(cell), distance))
+        // The order of their cells depends on every portal, explored or not.
+        let mut sheets: Vec<_> = self.sheets.iter().collect();
+        sheets[1..].sort_by_key(|sheet| sheet.board);
+        sheets.into_iter().flat_map(|sheet| {
+            let end = sheet.first + sheet.topology.cell_count() as u32;
+            let cells = self.distances.iter().skip_while(|(cell, _)| cell.0 < sheet.first);
+            let cells = cells.take_while(move |(cell, _)| cell.0 < end);
+            cells.map(|(cell, distance)| (sheet.place(Cell(cell.0 - sheet.first)), distance))
+        })
     }
 }
 
@@ -125,7 +133,8 @@ impl Outlook<'_> {
         let (distances, halt) = on_ground!(&self.scene, |ground| {
             searcher.field(ground, goal, (self.limit, sorting), |cell| is_last(self, cell))
         });
-        let sheets = self.floors.iter().map(|floor| floor.sheet.clone()).collect();
+        let known = self.floors.iter().filter(|floor| self.floors.is_known(floor));
+        let sheets = known.map(|floor| floor.sheet.clone()).collect();
         Ok(Field { sheets, distances, halt })
     }
 }

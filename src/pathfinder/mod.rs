@@ -63,6 +63,7 @@ pub(crate) use survey::{Outlook, Survey};
 #[derive(SystemParam)]
 pub struct Pathfinder<'w, 's> {
     pub(crate) survey: Survey<'w, 's>,
+    /// Disabled units are left out, as they threaten nothing.
     armed: Query<'w, 's, (Entity, &'static Weapon)>,
     searcher: Local<'s, Searcher>,
 }

@@ -207,12 +207,12 @@ impl Survey<'_, '_> {
     }
 
     /// A board, and every sound board that portals link it to.
-    fn floors(
-        &self,
+    fn floors<'a>(
+        &'a self,
         home: Entity,
-        class: &MovementClass,
+        class: &'a MovementClass,
         viewer: Option<Side>,
-    ) -> Result<Floors<'_>, BoardError> {
+    ) -> Result<Floors<'a>, BoardError> {
         let floor = |board, first| {
             let rules = self.boards.get(board).map_err(|_| BoardError::NotABoard)?;
             Floor::new((board, first), rules, &self.edges, class, viewer)
@@ -238,7 +238,7 @@ impl Survey<'_, '_> {
             }
             next += 1;
         }
-        Ok(Floors::Linked(floors))
+        Ok(Floors::linked(floors))
     }
 }
 
@@ -248,7 +248,7 @@ const MAX_LINKED_CELLS: usize = 68_000_000;
 impl Outlook<'_> {
     pub fn goal(&self, goal: Goal) -> Result<Cell, RouteError> {
         let board = goal.board.unwrap_or(self.floors[0].board);
-        self.floor(board).ok_or(RouteError::CutOff)?;
+        self.floor(board).filter(|floor| self.floors.is_known(floor)).ok_or(RouteError::CutOff)?;
         self.cell(Place::new(board, goal.tile)).ok_or(RouteError::GoalOffMap(goal.tile))
     }
 

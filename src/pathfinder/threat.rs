@@ -85,6 +85,7 @@ impl Pathfinder<'_, '_> {
     /// Every tile that an enemy of `side` can hit next turn with its [`Weapon`], on its full points.
     ///
     /// It uses only what that side knows: nothing of a [`Hidden`] unit or a tile in [`Fog`] shows.
+    /// A disabled unit threatens nothing.
     pub fn danger_zone(&mut self, side: Side) -> Area {
         let survey = &self.survey;
         let is_threat = |&(unit, _): &(Entity, Weapon)| {

@@ -50,7 +50,13 @@ impl Outlook<'_> {
                 Err(_) if is_limited => self.search(searcher, goal, budget, limit, grid),
                 found => found,
             },
-            None => self.search(searcher, goal, budget, limit, grid),
+            None => match self.search(searcher, goal, budget, limit, grid) {
+                // Nor may one depend on unexplored ground, which can lower the grid's bound.
+                Err(_) if is_limited && self.floors[0].fog.is_some() => {
+                    self.search(searcher, goal, budget, limit, self.bound(target, Cost::ZERO))
+                }
+                found => found,
+            },
         };
         tables.inspect(|tables| tables.note_work(searcher.claimed() - claimed));
         found.map(|()| searcher.trail())

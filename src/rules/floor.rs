@@ -1,6 +1,6 @@
 //! One of the boards that a search can reach.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
@@ -65,6 +65,7 @@ impl AsRef<Self> for Sheet {
 pub struct FloorRules {
     pub mirror: &'static Mirror,
     fog: Option<&'static Fog>,
+    known_empty_cells: Option<&'static KnownEmptyCells>,
     charges_tile_left: Has<ChargeTileLeft>,
     loading: Has<Loading>,
 }
@@ -74,11 +75,14 @@ pub struct Floor<'a> {
     #[deref]
     pub sheet: Sheet,
     pub grid: &'a Grid,
-    pub profile: Arc<Profile>,
+    pub profile: Prices<'a>,
     pub edges: Option<&'a BoardEdges>,
     pub charges_tile_left: bool,
     /// The side whose knowledge counts, and what it takes an unknown tile to cost.
     pub fog: Option<(Side, Option<Cost>)>,
+    known_empty_cells: Option<&'a KnownEmptyCells>,
+    /// See [`Floors::is_known`].
+    is_known: OnceLock<bool>,
 }
 
 impl AsRef<Sheet> for Floor<'_> {
@@ -93,7 +97,7 @@ impl<'a> Floor<'a> {
         (board, first): (Entity, u32),
         rules: FloorRulesItem<'a, '_>,
         edges: &'a Edges,
-        class: &MovementClass,
+        class: &'a MovementClass,
         viewer: Option<Side>,
     ) -> Result<Self, BoardError> {
         if rules.loading {
@@ -103,24 +107,26 @@ impl<'a> Floor<'a> {
         Ok(Self {
             sheet: Sheet { board, first, topology: grid.topology.clone() },
             grid,
-            profile: grid.profile(class),
+            profile: grid.prices(class),
             edges: edges.get(&board),
-
             charges_tile_left: rules.charges_tile_left,
             fog: viewer.zip(rules.fog.map(|fog| Square::new(class.cost(fog.0)).cost())),
+            known_empty_cells: rules.known_empty_cells,
+            is_known: OnceLock::new(),
         })
     }
 
     /// What lies in a cell, unless fog hides it.
     #[inline]
     pub fn known(&self, cell: Cell) -> Option<&'a Spot> {
-        Some(self.grid.spot(cell))
-            .filter(|spot| self.fog.is_none_or(|(side, _)| spot.known_to.contains(side)))
+        (!self.is_fogged(cell)).then(|| self.grid.spot(cell))
     }
 
     #[inline]
     pub fn is_fogged(&self, cell: Cell) -> bool {
-        self.fog.is_some() && self.known(cell).is_none()
+        self.fog.is_some_and(|(side, _)| {
+            !self.grid.known_to(cell, self.known_empty_cells).contains(side)
+        })
     }
 
     /// What the mover's class pays for a cell, as far as its side knows.
@@ -128,7 +134,7 @@ impl<'a> Floor<'a> {
     pub fn terrain(&self, cell: Cell) -> Option<Cost> {
         match self.fog {
             Some((_, unknown)) if self.is_fogged(cell) => unknown,
-            _ => self.profile.squares[cell.index()].cost(),
+            _ => self.profile.of(cell),
         }
     }
 
@@ -144,6 +150,51 @@ impl<'a> Floor<'a> {
 pub enum Floors<'a> {
     One(Floor<'a>),
     Linked(Vec<Floor<'a>>),
+}
+
+impl<'a> Floors<'a> {
+    /// The mover's own floor stands alone unless it knows of a portal there.
+    pub fn linked(mut floors: Vec<Floor<'a>>) -> Self {
+        let has_portal = beyond_portals(&floors, &floors[0]).next().is_some();
+        if has_portal { Self::Linked(floors) } else { Self::One(floors.swap_remove(0)) }
+    }
+
+    pub fn have_fog(&self) -> bool {
+        self.iter().any(|floor| floor.fog.is_some())
+    }
+
+    /// Whether a floor is the mover's own, or linked to that by portals that the mover knows of.
+    pub fn is_known(&self, floor: &Floor) -> bool {
+        floor.first == 0 || *floor.is_known.get_or_init(|| self.lead_to(floor.board))
+    }
+
+    fn lead_to(&self, board: Entity) -> bool {
+        let (mut reached, mut next) = (vec![&self[0]], 0);
+        while let Some(&floor) = reached.get(next) {
+            for far in beyond_portals(self, floor) {
+                if far.board == board {
+                    return true;
+                } else if reached.iter().all(|floor| floor.board != far.board) {
+                    reached.push(far);
+                }
+            }
+            next += 1;
+        }
+        false
+    }
+}
+
+/// The floor at the far end of each portal of a floor, unless fog hides either end.
+fn beyond_portals<'s, 'a>(
+    floors: &'s [Floor<'a>],
+    floor: &'s Floor<'a>,
+) -> impl Iterator<Item = &'s Floor<'a>> {
+    let shows = |floor: &Floor, tile| floor.grid.cell(tile).is_some_and(|at| !floor.is_fogged(at));
+    let portals = floor.edges.into_iter().flat_map(|edges| &edges.portals);
+    let ends = portals.filter(move |&(&tile, _)| shows(floor, tile)).flat_map(|(_, ends)| ends);
+    ends.filter_map(move |&EdgeEnd { other, .. }| {
+        floors.iter().find(|far| far.board == other.board).filter(|far| shows(far, other.tile))
+    })
 }
 
 impl<'a> std::ops::Deref for Floors<'a> {

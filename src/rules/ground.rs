@@ -70,7 +70,8 @@ impl Ground for Scene<'_> {
     }
 
     fn least_price(&self) -> Cost {
-        self.cheapest(Cost::UNLIMITED).straight
+        // This sets the order of a range, which must not tell what unexplored ground costs.
+        if self.floors.have_fog() { Cost::ZERO } else { self.cheapest(Cost::UNLIMITED).straight }
     }
 
     #[inline]

@@ -81,6 +81,7 @@ impl<'a> Scene<'a> {
             || home.fog.is_some()
             || home.charges_tile_left
             || home.topology.wraps()
+            || !home.profile.has_own_profile()
             || self.starts_in_a_wall()
             || self.reads_spots
             || self.heeds_zones
@@ -101,7 +102,7 @@ impl<'a> Scene<'a> {
     /// Bare terrain has no way out of a wall.
     pub fn starts_in_a_wall(&self) -> bool {
         let (floor, cell) = self.find(self.origin);
-        floor.profile.squares[cell.index()].is_wall()
+        floor.profile.of(cell).is_none()
     }
 
     pub fn has_penalties(&self) -> bool {
@@ -117,8 +118,11 @@ impl<'a> Scene<'a> {
         let home = &self.floors[0];
         let road = home.grid.palette.roads.least().filter(|_| self.mover.uses_roads);
         let fog = home.fog.and_then(|(_, unknown)| unknown);
-        let straight =
-            [home.profile.costs.least(), road, fog].into_iter().flatten().min().unwrap_or_default();
+        let straight = [home.profile.costs().least(), road, fog]
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or_default();
         let cap = if self.has_shortcuts() {
             Cost::ZERO
         } else {
@@ -138,7 +142,7 @@ impl<'a> Scene<'a> {
     /// The cheapest steps, were the best ground no better than the next best, or than half as good.
     pub fn cheapest_off_road(&self) -> Cheapest {
         let (profile, least) = (&self.floors[0].profile, self.cheapest(Cost::UNLIMITED).straight);
-        let next = profile.costs.values().find(|&cost| cost > least);
+        let next = profile.costs().values().find(|&cost| cost > least);
         profile.steps_onto(next.map_or(least, |next| next.min(least + least)))
     }
 
@@ -151,13 +155,12 @@ impl<'a> Scene<'a> {
             || self.mover.footprint.is_big()
             || self.mover.uses_roads && home.grid.palette.roads.least().is_some()
             || self.custom.least_price(home.board) != Cost::UNLIMITED;
-        (!discounts).then_some(&home.profile.tables)
+        (!discounts && home.profile.has_own_profile()).then_some(&home.profile.tables)
     }
 
     /// A portal or a seam can make any two tiles neighbours.
     pub fn has_shortcuts(&self) -> bool {
-        let home = &self.floors[0];
-        home.topology.wraps() || home.edges.is_some_and(|edges| !edges.linked.is_empty())
+        self.floors[0].topology.wraps() || matches!(self.floors, Floors::Linked(_))
     }
 
     /// Says what keeps the mover from stopping on a cell, if anything does.

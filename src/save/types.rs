@@ -55,7 +55,7 @@ pub const STATE: &[SavedType] = saved_types![
     OwnCost, TerrainName, TileTextureIndex, Terrain, Road, Penalty, Height, KnownTo, Blend,
     // Boards, and what lies between tiles.
     Diagonals, Wrap, EmptyCells, TerrainByTexture, ChargeTileLeft, Fog, Lift, DepthSort, Placed,
-    Edge, Crossing,
+    KnownEmptyCells, Edge, Crossing,
     // Units.
     OnTile, ClassName, UnitOf, MovementClass, Facing, Side, Footprint, UnitLayer, Climbing,
     MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,

@@ -190,3 +190,58 @@ fn boards_do_not_mix() {
     let across = MoveTo::new(here, Place::new(second, TilePos::new(0, 0)));
     assert_eq!(game.carry_out(across), MoveOutcome::NoRoute(RouteError::CutOff));
 }
+
+#[test]
+fn the_newer_of_two_tiles_still_counts_after_the_board_is_read_again() {
+    let mut game = Game::new("S2G");
+    let (middle, old) = (game.at(1, 0), game.tile_entity(TilePos::new(1, 0)));
+    game.spawn_tile(middle, Terrain::new(5));
+    // This puts the old tile last in a query.
+    game.insert(old, Name::new("old"));
+    game.configure(Diagonals::default());
+    assert_eq!(game.cost(), Ok(cost(6.0)));
+}
+
+#[test]
+fn after_any_edits_to_its_layers_a_board_is_as_if_read_afresh() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let mut game = Game::new("S2_1 / 3_12 / _12G");
+        let (board, size) = (game.board, game.size);
+        let (mut layers, mut tiles) = (Vec::new(), Vec::new());
+        let costs = |game: &mut Game| {
+            let start = Search::on(board, game.mark('S'));
+            game.ask(|paths| paths.range(start))
+        };
+        for _ in 0..40 {
+            let blend = rng.choice([Blend::Top, Blend::Worse, Blend::Better, Blend::Sum]).unwrap();
+            let layer = rng.choice(&layers).copied();
+            let tile = rng.choice(&tiles).copied();
+            match (rng.u8(..9), layer, tile) {
+                (0, Some(layer), _) => {
+                    layers.retain(|&other| other != layer);
+                    game.despawn(layer);
+                }
+                (1, Some(layer), _) => game.insert(layer, LayerOffset(ivec2(rng.i32(-1..2), 0))),
+                (2, Some(layer), _) => game.insert(layer, blend),
+                (3, Some(layer), _) => game.remove::<LayerOf>(layer),
+                (4, Some(layer), _) => game.insert(layer, LayerOf(board)),
+                (5, _, Some(tile)) => game.insert(tile, (Terrain::new(rng.u16(..9)), blend)),
+                (6, _, Some(tile)) => game.insert(tile, Road(Cost::ZERO)),
+                (7, Some(layer), _) => {
+                    game.insert(layer, TerrainByTexture::new([(0, Terrain::new(rng.u16(..9)))]))
+                }
+                _ => {
+                    let layer = *layers.push_mut(game.spawn(()));
+                    for tile in every_tile(size).filter(|_| rng.bool()) {
+                        tiles.push(game.spawn((tile, TilemapId(layer), TileTextureIndex(0))));
+                    }
+                    game.insert(layer, LayerOf(board));
+                }
+            }
+            let followed = costs(&mut game);
+            game.configure(Board);
+            assert_eq!(followed, costs(&mut game), "seed {seed}");
+        }
+    }
+}

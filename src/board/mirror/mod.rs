@@ -4,13 +4,14 @@ mod atlas;
 mod bare;
 mod holders;
 mod palette;
+mod prices;
 mod profile;
 mod source;
 mod sync;
 mod tables;
 mod tiles;
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicUsize};
 
 use bevy::{
     platform::sync::{PoisonError, RwLock},
@@ -18,7 +19,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{BoardError, MovementClass, Slant};
+use super::{BoardError, Slant};
 use crate::search::{Cell, Topology};
 use holders::Holders;
 use palette::{Census, Palette, SpotId};
@@ -28,15 +29,12 @@ pub use atlas::Atlas;
 pub use bare::Occupants;
 pub use holders::{Hold, Holder};
 pub use palette::Spot;
+pub use prices::Prices;
 pub use profile::{Heed, Profile, Square};
 #[cfg(feature = "serialize")]
 pub use sync::scan_now;
 pub use sync::{Rebuilt, plugin};
 pub use tables::{TableMemory, Tables};
-
-/// How many cells a board's profiles may cover between them, at 5 bytes each.
-const MAX_PROFILE_CELLS: usize = 1 << 26;
-const MAX_PROFILES: usize = 64;
 
 #[derive(Component, Deref, DerefMut)]
 pub struct Mirror(Result<Grid, BoardError>);
@@ -64,13 +62,15 @@ pub struct Grid {
     walkers: Census<u8>,
     /// A class's profile is made by its first query, and from then on kept up to date.
     profiles: RwLock<Vec<Arc<Profile>>>,
+    /// How many cells have been priced without a profile since one was last replaced.
+    look_ups: AtomicUsize,
 }
 
 impl Grid {
-    fn new(topology: Topology, slant: Slant, empty: &Spot, layers: Vec<LayerTiles>) -> Self {
+    fn new(topology: Topology, slant: Slant, empty: &Spot) -> Self {
         let mut palette = Palette::default();
         let area = topology.size().element_product() as usize;
-        let margin = palette.add(&Spot::empty(None), topology.cell_count() - area);
+        let margin = palette.add(&Spot::margin(), topology.cell_count() - area);
         let mut cells = vec![margin; topology.cell_count()];
         let inside = palette.add(empty, area);
         topology.cells().for_each(|cell| cells[cell.index()] = inside);
@@ -79,10 +79,11 @@ impl Grid {
             slant,
             palette,
             cells,
-            layers,
+            layers: Vec::new(),
             holders: default(),
             walkers: default(),
             profiles: default(),
+            look_ups: default(),
         }
     }
 
@@ -101,21 +102,9 @@ impl Grid {
         self.layers.iter().rev().filter_map(move |layer| layer.get(cell))
     }
 
-    pub fn profile(&self, class: &MovementClass) -> Arc<Profile> {
-        let find = |profiles: &[Arc<Profile>]| {
-            profiles.iter().find(|profile| profile.class == *class).cloned()
-        };
-        if let Some(profile) = find(&self.profiles.read().unwrap_or_else(PoisonError::into_inner)) {
-            return profile;
-        }
-        let mut profiles = self.profiles.write().unwrap_or_else(PoisonError::into_inner);
-        find(&profiles).unwrap_or_else(|| {
-            let profile = Profile::new(class.clone(), self);
-            if profiles.len() >= (MAX_PROFILE_CELLS / self.cells.len()).clamp(4, MAX_PROFILES) {
-                profiles.remove(0);
-            }
-            profiles.push_mut(Arc::new(profile)).clone()
-        })
+    /// For an edit of many cells, after which each profile is quicker to make again than to mend.
+    fn drop_profiles(&mut self) {
+        self.profiles.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// Says whether anything changed.

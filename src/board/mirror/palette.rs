@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::platform::collections::HashMap;
 use smallvec::SmallVec;
 
+use super::Square;
 use crate::{
     board::{Blend, MovementClass, Sides, Terrain},
     search::Cost,
@@ -19,13 +20,20 @@ pub struct Spot {
     pub height: i8,
     pub penalty: Cost,
     pub known_to: Sides,
+    /// Whether the cell has no tile. The board then says who knows it.
+    pub is_empty: bool,
 }
 
 impl Spot {
-    /// A cell with no tile. The shape of a map is no secret, even in fog.
+    /// A cell beyond the edge. The size of a map is no secret, even in fog.
+    pub fn margin() -> Self {
+        Self { known_to: Sides::ALL, ..Self::default() }
+    }
+
+    /// A cell with no tile.
     pub fn empty(terrain: Option<Terrain>) -> Self {
         let terrains = terrain.map(|terrain| (terrain, Blend::Top)).into_iter().collect();
-        Self { terrains, known_to: Sides::ALL, ..Self::default() }
+        Self { terrains, is_empty: true, ..Self::default() }
     }
 
     pub fn cost(&self, class: &MovementClass) -> Option<Cost> {
@@ -83,6 +91,15 @@ impl Palette {
     #[inline]
     pub fn get(&self, id: SpotId) -> &Spot {
         &self.spots[id.0 as usize].0
+    }
+
+    /// How many cells cost a class each amount.
+    pub fn costs(&self, class: &MovementClass) -> Census<Cost> {
+        let mut costs = Census::default();
+        for (spot, cells) in &self.spots {
+            costs.count(Square::new(spot.cost(class)).cost(), *cells as isize);
+        }
+        costs
     }
 
     pub fn add(&mut self, spot: &Spot, cells: usize) -> SpotId {

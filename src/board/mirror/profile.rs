@@ -91,18 +91,14 @@ pub struct Profile {
     pub squares: Vec<Square>,
     /// For each cell, a bit for each direction in which the terrain allows a step.
     pub exits: Vec<u8>,
-    pub costs: Census<Cost>,
+    pub(super) costs: Census<Cost>,
     pub tables: Tables,
 }
 
 impl Profile {
     pub(super) fn new(class: MovementClass, grid: &Grid) -> Self {
-        let mut costs = Census::default();
-        let price = |(spot, cells): &(Spot, usize)| {
-            let square = Square::new(spot.cost(&class));
-            costs.count(square.cost(), *cells as isize);
-            square
-        };
+        let costs = grid.palette.costs(&class);
+        let price = |(spot, _): &(Spot, usize)| Square::new(spot.cost(&class));
         let by_spot: Vec<_> = grid.palette.spots.iter().map(price).collect();
         let mut profile = Self {
             class,

@@ -1,7 +1,12 @@
 //! Reads a board's tiles and settings into a [`Grid`].
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+        query::QueryData,
+        system::SystemParam,
+    },
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
@@ -44,6 +49,7 @@ pub struct Map {
     wrap: Option<&'static Wrap>,
     empty: Option<&'static EmptyCells>,
     layers: Option<&'static Layers>,
+    pub has_fog: Has<Fog>,
 }
 
 impl MapItem<'_, '_> {
@@ -62,91 +68,176 @@ impl MapItem<'_, '_> {
     }
 }
 
+impl TileItem<'_, '_> {
+    fn has_attributes(&self) -> bool {
+        self.road.is_some()
+            || self.penalty.is_some()
+            || self.height.is_some()
+            || self.known_to.is_some()
+    }
+
+    /// Lays its attributes over those of the tiles below.
+    fn add_attributes(&self, spot: &mut Spot) {
+        spot.road =
+            self.road.map(|road| road.0.min(Cost::new(Terrain::MAX_COST.into()))).or(spot.road);
+        spot.height = self.height.map_or(spot.height, |height| height.0);
+        spot.penalty = spot.penalty + self.penalty.map_or(Cost::ZERO, |penalty| penalty.0);
+        spot.known_to = self.known_to.map_or(spot.known_to, |known| spot.known_to.union(known.0));
+    }
+
+    /// Its cell, if its layer lies at this offset.
+    pub fn cell(&self, grid: &Grid, offset: IVec2) -> Option<Cell> {
+        grid.cell(UVec2::from(self.position).checked_add_signed(offset)?.into())
+    }
+}
+
 /// Reads tiles.
 #[derive(SystemParam)]
 pub struct Source<'w, 's> {
-    pub tiles: Query<'w, 's, Tile>,
-    pub layers: Query<'w, 's, Layer>,
+    pub tiles: Query<'w, 's, Tile, Allow<Disabled>>,
+    pub layers: Query<'w, 's, Layer, Allow<Disabled>>,
+    maps: Query<'w, 's, (Entity, &'static TilemapId), Allow<Disabled>>,
 }
 
 impl Source<'_, '_> {
-    pub fn spot(&self, grid: &Grid, cell: Cell) -> Option<Spot> {
-        let mut spot = Spot::default();
-        for tile in grid.layers.iter().filter_map(|layer| self.tiles.get(layer.get(cell)?).ok()) {
-            let layer = || self.layers.get(tile.map.0).ok();
-            let terrain = tile.terrain.copied().or_else(|| layer()?.textures?.get(tile.texture?.0));
-            if spot.terrains.is_empty() {
-                spot.terrains.push((terrain.unwrap_or_default(), Blend::Top));
-            } else if let Some(terrain) = terrain {
-                spot.terrains.push((
-                    terrain,
-                    tile.blend.or_else(|| layer()?.blend).copied().unwrap_or_default(),
-                ));
-            }
-            spot.road =
-                tile.road.map(|road| road.0.min(Cost::new(Terrain::MAX_COST.into()))).or(spot.road);
-            spot.height = tile.height.map_or(spot.height, |height| height.0);
-            spot.penalty = spot.penalty + tile.penalty.map_or(Cost::ZERO, |penalty| penalty.0);
-            spot.known_to =
-                tile.known_to.map_or(spot.known_to, |known| spot.known_to.union(known.0));
-        }
-        (!spot.terrains.is_empty()).then_some(spot)
+    fn terrain(&self, tile: &TileItem) -> Option<Terrain> {
+        let by_texture = || {
+            let texture = tile.texture?;
+            self.layers.get(tile.map.0).ok()?.textures?.get(texture.0)
+        };
+        tile.terrain.copied().or_else(by_texture)
     }
 
-    pub fn grid(&self, map: &MapItem) -> Result<Grid, BoardError> {
-        let topology = map.topology()?;
-        let layers = map.layers.into_iter().flat_map(Layers::iter).filter_map(|entity| {
-            let layer = self
-                .layers
-                .get(entity)
-                .ok()
-                .filter(|layer| layer.of == Some(&LayerOf(map.entity)))?;
-            Some((entity, layer.offset.map_or(IVec2::ZERO, |offset| offset.0)))
-        });
-        let layers = std::iter::once((map.entity, IVec2::ZERO)).chain(layers);
-        let layers = layers
-            .map(|(map, offset)| LayerTiles::new(map, offset, topology.cell_count()))
-            .collect();
-        let mut grid = Grid::new(
-            topology,
-            map.diagonals.copied().unwrap_or_default().into(),
-            &map.empty_spot(),
-            layers,
-        );
-        let mut cells = Vec::new();
-        for tile in &self.tiles {
-            let Some((layer, cell)) = locate(&grid, &tile) else {
-                continue;
-            };
-            // Of two tiles in one cell, the one in the map's storage is the game's choice.
-            let stored = || stored_at(self.layers.get(tile.map.0).ok()?.storage?, tile.position);
-            let layer = &mut grid.layers[layer];
-            let keeper = layer.get(cell).filter(|&top| Some(top) == stored());
-            layer.add(cell, tile.entity);
-            if let Some(keeper) = keeper {
-                layer.remove(cell, keeper);
-                layer.add(cell, keeper);
-            }
-            cells.push(cell);
+    fn blend(&self, tile: &TileItem) -> Blend {
+        tile.blend.or_else(|| self.layers.get(tile.map.0).ok()?.blend).copied().unwrap_or_default()
+    }
+
+    /// Notes in a layer what one of its tiles can add to a cell.
+    pub fn note(&self, tile: &TileItem, layer: &mut LayerTiles) {
+        layer.has_terrain = layer.has_terrain || self.terrain(tile).is_some();
+        layer.has_attributes |= tile.has_attributes();
+    }
+
+    /// What a cell's tiles say, if it has any.
+    pub fn spot(&self, grid: &Grid, cell: Cell) -> Option<Spot> {
+        let tile_of = |layer: &LayerTiles| self.tiles.get(layer.get(cell)?).ok();
+        let mut above = grid.layers.iter();
+        let lowest = above.find_map(tile_of)?;
+        let mut spot = Spot::default();
+        lowest.add_attributes(&mut spot);
+        for tile in above.clone().filter(|layer| layer.has_attributes).filter_map(tile_of) {
+            tile.add_attributes(&mut spot);
         }
-        // A cell is read once, however many layers it has.
-        let mut is_read = vec![false; grid.topology.cell_count()];
-        for cell in cells {
-            if !std::mem::replace(&mut is_read[cell.index()], true)
-                && let Some(spot) = self.spot(&grid, cell)
-            {
+
+        let blended = above.rev().filter(|layer| layer.has_terrain).filter_map(tile_of);
+        let blended = blended.filter_map(|tile| Some((self.terrain(&tile)?, self.blend(&tile))));
+        let ground = (self.terrain(&lowest).unwrap_or_default(), Blend::Top);
+        for (terrain, blend) in blended.chain([ground]) {
+            spot.terrains.push((terrain, blend));
+            if blend == Blend::Top {
+                break;
+            }
+        }
+        spot.terrains.reverse();
+        Some(spot)
+    }
+
+    /// Reads a whole board. Of two tiles in a cell, the one that counted in the `old` grid still does.
+    pub fn grid(&self, map: &MapItem, old: Option<&Grid>) -> Result<Grid, BoardError> {
+        let slant = map.diagonals.copied().unwrap_or_default().into();
+        let mut grid = Grid::new(map.topology()?, slant, &map.empty_spot());
+        let mut layers: Vec<_> =
+            self.stack(map).map(|(map, offset)| LayerTiles::new(map, offset, &grid)).collect();
+        let old = old.into_iter().flat_map(|old| &old.layers);
+        self.read_layers(&grid, layers.iter_mut(), old);
+        grid.layers = layers;
+        for cell in grid.topology.clone().cells() {
+            if let Some(spot) = self.spot(&grid, cell) {
                 grid.set_spot(cell, &spot);
             }
         }
         Ok(grid)
     }
-}
 
-/// A tile's layer and cell.
-pub fn locate(grid: &Grid, tile: &TileItem) -> Option<(usize, Cell)> {
-    let layer = grid.layers.iter().position(|layer| layer.map == tile.map.0)?;
-    let on_board = UVec2::from(tile.position).checked_add_signed(grid.layers[layer].offset)?;
-    Some((layer, grid.cell(on_board.into())?))
+    /// A board's tilemaps with their offsets, lowest first.
+    fn stack(&self, board: &MapItem) -> impl Iterator<Item = (Entity, IVec2)> {
+        let layers = board.layers.into_iter().flat_map(Layers::iter).filter_map(|map| {
+            let layer = self.layers.get(map).ok()?;
+            let offset = layer.offset.map_or(IVec2::ZERO, |offset| offset.0);
+            (layer.of == Some(&LayerOf(board.entity))).then_some((map, offset))
+        });
+        std::iter::once((board.entity, IVec2::ZERO)).chain(layers)
+    }
+
+    /// Gives a grid the layers that its board now has, and returns the cells to read again. It reads
+    /// only the layers that are new, have moved or are `edited`.
+    pub fn restack(&self, grid: &mut Grid, board: &MapItem, edited: Entity) -> Vec<Cell> {
+        let old = grid.layers.drain(..).enumerate();
+        let mut old: EntityHashMap<_> = old.map(|(rank, it)| (it.map, (rank, it))).collect();
+        let (mut layers, mut outdated, mut last_kept) = (Vec::new(), Vec::new(), 0);
+        for (map, offset) in self.stack(board) {
+            match old.remove(&map) {
+                Some((rank, it)) if rank >= last_kept && it.offset == offset && map != edited => {
+                    last_kept = rank;
+                    layers.push((it, false));
+                }
+                other => {
+                    outdated.extend(other.map(|(_, it)| it));
+                    layers.push((LayerTiles::new(map, offset, grid), true));
+                }
+            }
+        }
+        outdated.extend(old.into_iter().map(|(_, (_, it))| it));
+        let new = layers.iter_mut().filter_map(|(it, is_new)| is_new.then_some(it));
+        self.read_layers(grid, new, outdated.iter());
+        let new = layers.iter().filter_map(|(it, is_new)| is_new.then_some(it));
+        let mut cells: Vec<_> = new.chain(&outdated).flat_map(LayerTiles::cells).collect();
+        // They come in sorted runs, which this sort merges.
+        cells.sort();
+        cells.dedup();
+        grid.layers = layers.into_iter().map(|(it, _)| it).collect();
+        cells
+    }
+
+    /// Fills new layers with their tiles, in one pass over the world's.
+    fn read_layers<'a>(
+        &self,
+        grid: &Grid,
+        layers: impl Iterator<Item = &'a mut LayerTiles>,
+        old: impl Iterator<Item = &'a LayerTiles>,
+    ) {
+        let mut layers: EntityHashMap<_> = layers.map(|layer| (layer.map, layer)).collect();
+        if layers.is_empty() {
+            return;
+        }
+        // The tiles of one map nearly always come one after another.
+        let mut current = (Entity::PLACEHOLDER, None);
+        for (tile, &TilemapId(map)) in &self.maps {
+            if current.0 != map {
+                current = (map, layers.get_mut(&map));
+            }
+            if let Some(layer) = &mut current.1
+                && let Ok(tile) = self.tiles.get(tile)
+                && let Some(cell) = tile.cell(grid, layer.offset)
+            {
+                layer.add(cell, tile.entity);
+                self.note(&tile, layer);
+            }
+        }
+
+        // Of two tiles in one cell, the one in the map's storage is the game's choice.
+        let counted: EntityHashSet = old.flat_map(LayerTiles::covering).collect();
+        let is_stored = |tile| {
+            let tile = self.tiles.get(tile).ok()?;
+            Some(
+                stored_at(self.layers.get(tile.map.0).ok()?.storage?, tile.position)?
+                    == tile.entity,
+            )
+        };
+        for layer in layers.values_mut() {
+            layer.settle(|tile| (is_stored(tile) == Some(true), counted.contains(&tile)));
+        }
+    }
 }
 
 /// Unlike `TileStorage::checked_get`, this survives a game's edit to the storage's `size`.

@@ -1,34 +1,40 @@
 //! Keeps each board's [`Mirror`] true to its tiles.
 
 use bevy::{
-    ecs::{message::MessageUpdateSystems, schedule::InternedScheduleLabel, system::SystemParam},
+    ecs::{
+        entity_disabling::Disabled, message::MessageUpdateSystems, schedule::InternedScheduleLabel,
+        system::SystemParam,
+    },
     prelude::*,
     time::TimeSystems,
 };
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{
-    Mirror,
-    source::{Map, MapItem, Source, locate},
+    Grid, Mirror, Spot,
+    source::{Map, MapItem, Source},
     tables::tend_tables,
     tiles::LayerTiles,
 };
-use crate::{MovementSystems, board::*, search::Cell};
+use crate::{
+    MovementSystems,
+    board::{fog::edit_empty_cell, *},
+    search::Cell,
+};
 
 type Position = (TilePos, TilemapId);
 type Contents = (Terrain, TileTextureIndex, Blend, Road, Penalty, Height, KnownTo);
-type Reshaped = Or<(Changed<TilemapSize>, Changed<TilemapType>)>;
-type BoardSettings = (Board, Layers, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
+type Reshaped = (With<Board>, Or<(Changed<TilemapSize>, Changed<TilemapType>)>, Allow<Disabled>);
+type Restocked = (Or<(With<Board>, With<LayerOf>)>, Changed<TileStorage>, Allow<Disabled>);
+type BoardSettings = (Board, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
 type LayerSettings = (LayerOf, LayerOffset, Blend, TerrainByTexture);
 
 pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let scans = || {
         (
-            scan_maps.run_if(any_match_filter::<(With<Board>, Reshaped)>),
-            scan_positions.run_if(
-                any_match_filter::<(Or<(With<Board>, With<LayerOf>)>, Changed<TileStorage>)>,
-            ),
-            scan_textures.run_if(any_with_component::<TerrainByTexture>),
+            scan_maps.run_if(any_match_filter::<Reshaped>),
+            scan_positions.run_if(any_match_filter::<Restocked>),
+            scan_textures.run_if(any_match_filter::<(With<TerrainByTexture>, Allow<Disabled>)>),
         )
             .chain()
             .in_set(MovementSystems::Sync)
@@ -41,9 +47,11 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     })
     .add_observer(lift_tile)
     .add_observer(strip_tile)
-    .add_observer(rebuild_on::<Insert, (BoardSettings, LayerSettings)>)
-    .add_observer(rebuild_on::<Remove, (BoardSettings, LayerSettings)>)
-    .add_observer(rebuild_on::<Discard, LayerOf>)
+    .add_observer(rebuild_on::<Insert>)
+    .add_observer(rebuild_on::<Remove>)
+    .add_observer(restack_on::<Insert, LayerSettings>)
+    .add_observer(restack_on::<Discard, LayerSettings>)
+    .add_observer(restack_on::<Insert, Layers>)
     .add_systems(schedule, scans())
     .init_resource::<TableMemory>()
     .add_systems(First, each_frame.after(TimeSystems).after(MessageUpdateSystems));
@@ -64,13 +72,14 @@ pub struct Rebuilt(pub Entity);
 #[derive(SystemParam)]
 struct Sync<'w, 's> {
     source: Source<'w, 's>,
-    boards: Query<'w, 's, (Map, &'static mut Mirror)>,
+    boards: Query<'w, 's, (Map, &'static mut Mirror), Allow<Disabled>>,
     changes: ResMut<'w, Changes>,
     commands: Commands<'w, 's>,
 }
 
 /// Where a tile belongs, and whether the mirror has it there.
 struct Slot {
+    tile: Entity,
     board: Entity,
     layer: usize,
     cell: Cell,
@@ -78,48 +87,77 @@ struct Slot {
 }
 
 impl Sync<'_, '_> {
-    fn board_of(&self, map: Entity) -> Option<Entity> {
-        let board = self.source.layers.get(map).ok()?.of.map_or(map, |of| of.0);
-        self.boards.contains(board).then_some(board)
+    /// The boards that a map's tiles lie on: itself, and the one that it is a layer of.
+    fn boards_of(&self, map: Entity) -> impl Iterator<Item = Entity> + use<> {
+        let below = self.source.layers.get(map).ok().and_then(|layer| Some(layer.of?.0));
+        let boards = [Some(map), below].map(|it| it.filter(|&it| self.boards.contains(it)));
+        boards.into_iter().flatten()
     }
 
-    fn slot(&self, tile: Entity) -> Option<Slot> {
-        let tile = self.source.tiles.get(tile).ok()?;
-        let board = self.board_of(tile.map.0)?;
+    fn slot(&self, tile: Entity, board: Entity) -> Option<Slot> {
         let grid = self.boards.get(board).ok()?.1.grid().ok()?;
-        let (layer, cell) = locate(grid, &tile)?;
-        Some(Slot { board, layer, cell, mirrored: grid.layers[layer].has(cell, tile.entity) })
+        let it = self.source.tiles.get(tile).ok()?;
+        let layer = grid.layers.iter().position(|layer| layer.map == it.map.0)?;
+        let cell = it.cell(grid, grid.layers[layer].offset)?;
+        Some(Slot { tile, board, layer, cell, mirrored: grid.layers[layer].has(cell, tile) })
+    }
+
+    fn for_each_slot(&mut self, tile: Entity, mut visit: impl FnMut(&mut Self, Slot)) {
+        let Ok(map) = self.source.tiles.get(tile).map(|tile| tile.map.0) else { return };
+        for board in self.boards_of(map) {
+            if let Some(slot) = self.slot(tile, board) {
+                visit(self, slot);
+            }
+        }
     }
 
     /// Changes which tiles a cell has, then reads it afresh.
     fn edit(&mut self, slot: &Slot, change: impl FnOnce(&mut LayerTiles)) {
         if let Ok((map, mut mirror)) = self.boards.get_mut(slot.board)
             && let Ok(grid) = &mut **mirror
+            && let Ok(tile) = self.source.tiles.get(slot.tile)
         {
             change(&mut grid.layers[slot.layer]);
-            let spot = self.source.spot(grid, slot.cell).unwrap_or_else(|| map.empty_spot());
-            if grid.set_spot(slot.cell, &spot) {
+            self.source.note(&tile, &mut grid.layers[slot.layer]);
+            if let Some(spot) = reread(&self.source, (&map, grid), slot.cell, &mut self.commands) {
+                grid.set_spot(slot.cell, &spot);
                 self.changes.revise();
             }
         }
     }
 
     fn place(&mut self, tile: Entity) {
-        if let Some(slot) = self.slot(tile) {
-            self.edit(&slot, |layer| {
+        self.for_each_slot(tile, |sync, slot| {
+            sync.edit(&slot, |layer| {
                 if !slot.mirrored {
                     layer.add(slot.cell, tile);
                 }
             });
-        }
+        });
     }
 
     fn rebuild(&mut self, board: Entity) {
         if let Ok((map, mut mirror)) = self.boards.get_mut(board) {
-            **mirror = self.source.grid(&map);
+            **mirror = self.source.grid(&map, mirror.grid().ok());
             self.commands.trigger(Rebuilt(board));
         }
         self.changes.revise();
+    }
+
+    /// Follows a change to one of a board's tilemaps, and leaves the others as they are.
+    fn restack(&mut self, board: Entity, edited: Entity) {
+        if let Ok((map, mut mirror)) = self.boards.get_mut(board)
+            && let Ok(grid) = &mut **mirror
+        {
+            for cell in self.source.restack(grid, &map, edited) {
+                if let Some(spot) = reread(&self.source, (&map, grid), cell, &mut self.commands) {
+                    grid.drop_profiles();
+                    grid.set_spot(cell, &spot);
+                }
+            }
+            // A game's own rule can read the tiles too.
+            self.changes.revise();
+        }
     }
 
     fn rebuild_all(&mut self) {
@@ -128,28 +166,47 @@ impl Sync<'_, '_> {
     }
 }
 
-fn lift_tile(tile: On<Discard, Position>, mut sync: Sync) {
-    match sync.slot(tile.entity) {
-        Some(slot) if slot.mirrored => {
-            sync.edit(&slot, |layer| layer.remove(slot.cell, tile.entity))
-        }
-        // It was moved in place, and only a fresh look can tell where from.
-        Some(_) => sync.commands.run_system_cached(|mut sync: Sync| sync.rebuild_all()),
-        None => {}
+/// What a cell has become, if it has changed.
+fn reread(
+    source: &Source,
+    (map, grid): (&MapItem, &Grid),
+    cell: Cell,
+    commands: &mut Commands,
+) -> Option<Spot> {
+    let (old, new) = (grid.spot(cell), source.spot(grid, cell).unwrap_or_else(|| map.empty_spot()));
+    if map.has_fog && new.is_empty && !old.is_empty {
+        // Whoever knew the tile sees it go, as they would any other edit.
+        let (place, known) =
+            (Place::new(map.entity, grid.topology.tile(cell).into()), old.known_to);
+        commands.queue(move |world: &mut World| _ = edit_empty_cell(world, place, |_| known));
     }
+    (new != *old).then_some(new)
+}
+
+fn lift_tile(tile: On<Discard, Position>, mut sync: Sync) {
+    sync.for_each_slot(tile.entity, |sync, slot| {
+        if slot.mirrored {
+            sync.edit(&slot, |layer| layer.remove(slot.cell, slot.tile));
+        } else {
+            // It was moved in place, and only a fresh look can tell where from.
+            sync.commands.run_system_cached(|mut sync: Sync| sync.rebuild_all());
+        }
+    });
 }
 
 /// The component is still there, so the cell is read again once it has gone.
 fn strip_tile(tile: On<Remove, Contents>, mut sync: Sync) {
-    if sync.slot(tile.entity).is_some_and(|slot| slot.mirrored) {
-        sync.commands
-            .run_system_cached_with(|In(tile), mut sync: Sync| sync.place(tile), tile.entity);
-    }
+    sync.for_each_slot(tile.entity, |sync, slot| {
+        if slot.mirrored {
+            let place = |In(tile), mut sync: Sync| sync.place(tile);
+            sync.commands.run_system_cached_with(place, slot.tile);
+        }
+    });
 }
 
-fn rebuild_on<E: EntityEvent, B: Bundle>(change: On<E, B>, mut sync: Sync) {
-    if let Some(board) = sync.board_of(change.event_target()) {
-        sync.commands.run_system_cached_with(rebuild, board);
+fn rebuild_on<E: EntityEvent>(change: On<E, BoardSettings>, mut sync: Sync) {
+    if sync.boards.contains(change.event_target()) {
+        sync.commands.run_system_cached_with(rebuild, change.event_target());
     }
 }
 
@@ -157,7 +214,17 @@ fn rebuild(In(board): In<Entity>, mut sync: Sync) {
     sync.rebuild(board);
 }
 
-fn scan_maps(edited: Query<Entity, (With<Board>, Reshaped)>, mut sync: Sync) {
+fn restack_on<E: EntityEvent, B: Bundle>(change: On<E, B>, mut sync: Sync) {
+    for board in sync.boards_of(change.event_target()) {
+        sync.commands.run_system_cached_with(restack, (board, change.event_target()));
+    }
+}
+
+fn restack(In((board, edited)): In<(Entity, Entity)>, mut sync: Sync) {
+    sync.restack(board, edited);
+}
+
+fn scan_maps(edited: Query<Entity, Reshaped>, mut sync: Sync) {
     for board in &edited {
         let outdated = |(map, mirror): (MapItem, &Mirror)| {
             map.topology().as_ref().map_err(|&error| error)
@@ -170,22 +237,28 @@ fn scan_maps(edited: Query<Entity, (With<Board>, Reshaped)>, mut sync: Sync) {
 }
 
 fn scan_positions(
-    edited: Query<(Entity, Ref<TilePos>, &TilemapId), Or<(Changed<TilePos>, Changed<TilemapId>)>>,
+    edited: Query<
+        (Entity, Ref<TilePos>, &TilemapId),
+        (Or<(Changed<TilePos>, Changed<TilemapId>)>, Allow<Disabled>),
+    >,
     mut sync: Sync,
 ) {
-    let moved = |(tile, position, map): (_, Ref<TilePos>, &TilemapId)| match sync.slot(tile) {
-        Some(slot) => !slot.mirrored,
-        None => sync.board_of(map.0).is_some() && position.last_changed() != position.added(),
+    let has_moved = |(tile, position, map): (_, Ref<TilePos>, &TilemapId)| {
+        sync.boards_of(map.0).any(|board| match sync.slot(tile, board) {
+            Some(slot) => !slot.mirrored,
+            None => position.last_changed() != position.added(),
+        })
     };
-    if edited.iter().any(moved) {
+    if edited.iter().any(has_moved) {
         sync.rebuild_all();
     }
 }
 
-fn scan_textures(edited: Query<Entity, Changed<TileTextureIndex>>, mut sync: Sync) {
+fn scan_textures(
+    edited: Query<Entity, (Changed<TileTextureIndex>, Allow<Disabled>)>,
+    mut sync: Sync,
+) {
     for tile in &edited {
-        if let Some(slot) = sync.slot(tile) {
-            sync.edit(&slot, |_| {});
-        }
+        sync.for_each_slot(tile, |sync, slot| sync.edit(&slot, |_| {}));
     }
 }

@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bevy::{
+    ecs::entity_disabling::Disabled,
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
 };
@@ -92,7 +93,7 @@ impl Tables {
 }
 
 /// Takes in finished tables, and starts the builds that would pay.
-pub fn tend_tables(mut boards: Query<&mut Mirror>, memory: Res<TableMemory>) {
+pub fn tend_tables(mut boards: Query<&mut Mirror, Allow<Disabled>>, memory: Res<TableMemory>) {
     let grids = boards.iter_mut().filter_map(|mirror| mirror.into_inner().as_mut().ok());
     let mut profiles: SmallVec<[_; 16]> =
         grids.flat_map(|grid| profiles_mut(&mut grid.profiles)).collect();

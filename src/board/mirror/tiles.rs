@@ -2,11 +2,16 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
+use super::Grid;
 use crate::search::Cell;
 
 pub struct LayerTiles {
     pub map: Entity,
     pub offset: IVec2,
+    /// Whether any of its tiles has had a terrain, and any a road, penalty, height or `KnownTo`.
+    /// Reading a cell skips the layers that cannot add to it.
+    pub has_terrain: bool,
+    pub has_attributes: bool,
     /// The tile that counts in each cell. It stays empty for a map that has none.
     tiles: Vec<Option<Entity>>,
     cell_count: usize,
@@ -15,12 +20,41 @@ pub struct LayerTiles {
 }
 
 impl LayerTiles {
-    pub fn new(map: Entity, offset: IVec2, cell_count: usize) -> Self {
-        Self { map, offset, tiles: Vec::new(), cell_count, covered: HashMap::new() }
+    pub fn new(map: Entity, offset: IVec2, grid: &Grid) -> Self {
+        let cell_count = grid.topology.cell_count();
+        Self {
+            map,
+            offset,
+            has_terrain: false,
+            has_attributes: false,
+            tiles: Vec::new(),
+            cell_count,
+            covered: HashMap::new(),
+        }
     }
 
     pub fn get(&self, cell: Cell) -> Option<Entity> {
         *self.tiles.get(cell.index())?
+    }
+
+    /// The cells that have a tile.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..).zip(&self.tiles).filter_map(|(index, tile)| tile.and(Some(Cell(index))))
+    }
+
+    /// The tiles that count in cells that have more than one.
+    pub fn covering(&self) -> impl Iterator<Item = Entity> {
+        self.covered.keys().filter_map(|&cell| self.get(cell))
+    }
+
+    /// In each cell that has more than one tile, lets the one of the highest rank count.
+    pub fn settle<R: Ord>(&mut self, rank: impl Fn(Entity) -> R) {
+        for (cell, stack) in &mut self.covered {
+            let top = &mut self.tiles[cell.index()];
+            stack.extend(*top);
+            stack.sort_by_key(|&tile| rank(tile));
+            *top = stack.pop();
+        }
     }
 
     pub fn has(&self, cell: Cell, tile: Entity) -> bool {

@@ -81,7 +81,7 @@ pub(super) fn best_tile<'w, 's>(
         return None;
     }
     let tiles: Vec<_> = indices.iter().map(|&index| tiles[index]).collect();
-    let delay = DELAY * outlook.floors[0].profile.costs.least()?.as_f64();
+    let delay = DELAY * outlook.floors[0].profile.costs().least()?.as_f64();
 
     let first = Candidate { approach: 0.0, onward, speed: chooser.speed() };
     let mut units = vec![first.clone()];

@@ -66,3 +66,74 @@ fn a_one_turn_order_ends_where_fog_hid_its_price() {
     let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(case.goal())));
     assert_eq!(case.go(case.order()), (blocked, 1, 2.0));
 }
+
+fn reveal(case: &mut Case, tile: TilePos, side: Side) {
+    let place = case.place(tile);
+    case.trigger(RevealTile { place, side });
+}
+
+fn knows_hole(case: &Case, tile: TilePos) -> bool {
+    case.get::<KnownEmptyCells>(case.board).is_some_and(|cells| cells.known_to(tile).contains(OURS))
+}
+
+#[test]
+fn a_hole_is_unexplored_until_it_is_revealed_to_the_side() {
+    let mut case = foggy("S._G", 9);
+    let (hole, goal) = (case.mark('_'), case.goal());
+    reveal(&mut case, hole, THEIRS);
+    reveal(&mut case, TilePos::new(9, 9), OURS);
+    assert_eq!(case.price(), Ok(5.0));
+    reveal(&mut case, goal, OURS);
+    assert_eq!(case.price(), Ok(4.0));
+    reveal(&mut case, hole, OURS);
+    assert_eq!(case.price(), Err(RouteError::CutOff));
+    case.configure(EmptyCells(Terrain::new(5)));
+    assert_eq!(case.price(), Ok(7.0));
+    let board = case.board;
+    case.remove::<KnownEmptyCells>(board);
+    assert_eq!(case.price(), Ok(4.0));
+}
+
+#[test]
+fn a_side_that_knew_a_tile_sees_it_go() {
+    let mut case = foggy("S..G", 9);
+    for (column, price) in [(2, Ok(5.0)), (1, Err(RouteError::CutOff))] {
+        let tile = case.column(column);
+        let tile = case.tile_entity(tile);
+        case.despawn(tile);
+        assert_eq!(case.price(), price);
+    }
+}
+
+#[test]
+fn a_walker_learns_of_a_hole_by_meeting_it_and_goes_round_or_ends() {
+    let mut case = foggy("S._G / ....", 20);
+    assert_eq!(case.go(case.order()), (MoveOutcome::Arrived, 3, 15.0));
+    assert!(knows_hole(&case, case.mark('_')));
+
+    for map in ["S._G", "S._"] {
+        let mut case = foggy(map, 20);
+        let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(case.mark('_'))));
+        assert_eq!(case.go(case.order()), (blocked, 1, 19.0));
+        assert!(case.price().is_err());
+    }
+}
+
+#[test]
+fn a_walker_meets_a_hole_with_any_of_its_tiles_and_at_a_corner() {
+    let mut case = foggy("S...G. / ..._.. / ...... / ......", 40).with(Footprint::square(2));
+    assert_eq!(case.go(case.order()).0, MoveOutcome::Arrived);
+
+    let mut case = Case::new("S_ / .G", 9);
+    case.configure((Fog::default(), Diagonals::default()));
+    assert_eq!(case.go(case.order()), (MoveOutcome::Arrived, 1, 7.0));
+    assert!(knows_hole(&case, case.mark('_')));
+}
+
+#[test]
+fn a_given_route_ends_at_an_unexplored_hole() {
+    let mut case = foggy("S._G / ....", 20);
+    let route = case.route().unwrap();
+    let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(case.mark('_'))));
+    assert_eq!(case.go(MoveTo::along(case.unit, &route)), (blocked, 1, 19.0));
+}
