@@ -1,7 +1,10 @@
 //! Puts each unit's `Transform` where the unit is.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::NonSendMarker},
+    ecs::{
+        entity::EntityHashMap, entity_disabling::Disabled, query::QueryData, system::NonSendMarker,
+    },
+    math::Affine3A,
     prelude::*,
     transform::helper::TransformHelper,
 };
@@ -20,7 +23,7 @@ use crate::{
 ///
 /// It sets the x and y of a unit's `Transform`, whatever the parents of the unit and of the map, and
 /// leaves its rotation and scale alone, and its z unless the board has a [`DepthSort`]. To stand a unit
-/// off centre, give it a [`TileOffset`].
+/// off centre, give it a [`TileOffset`]. A unit that is disabled, or on a disabled board, is left as it is.
 #[derive(Default)]
 pub struct GlidePlugin;
 
@@ -128,7 +131,10 @@ impl LastTick {
 }
 
 /// This and [`glide`] run on the main thread, whose cache the walk has just left the units in.
-fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick)>, _: NonSendMarker) {
+fn after_tick(
+    mut units: Query<(&OnTile, Option<&Step>, &mut LastTick), Allow<Disabled>>,
+    _: NonSendMarker,
+) {
     for (on, step, mut tick) in &mut units {
         let (now, last) = (Pose::new(on, step), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
@@ -150,30 +156,56 @@ struct Glider {
     parent: Option<&'static ChildOf>,
 }
 
+/// How many units deep one can ride on another, as its child or on a board that is, with no lag.
+const MAX_NESTING: usize = 4;
+
+/// Each board's lattice, with how it lies in the world.
+type Maps<'a> = EntityHashMap<(Affine3A, Lattice<'a>, Option<&'a DepthSort>)>;
+
 fn glide(
     (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
     geometry: BoardGeometry,
+    propagated: Query<&GlobalTransform, Allow<Disabled>>,
     mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
 ) {
-    // `GlobalTransform` is a frame old here, which would leave units behind a moving map.
-    let helper = transforms.p0();
-    let global = |entity| helper.compute_global_transform(entity).unwrap_or_default();
-    let maps = boards.iter().filter_map(|(board, depth)| {
-        let lattice = geometry.layout(board)?.lattice();
-        Some((board, (global(board).affine() * lattice.to_map, lattice, depth)))
-    });
-    let maps: EntityHashMap<_> = maps.collect();
-    let mut from_world = EntityHashMap::new();
-    for &ChildOf(parent) in &parents {
-        from_world.entry(parent).or_insert_with(|| plane_inverse(&global(parent)));
+    let frames = boards.iter().map(|(board, _)| board).chain(parents.iter().map(ChildOf::parent));
+    let mut frames: EntityHashMap<_> = frames.map(|frame| (frame, None)).collect();
+    // Placing a unit moves whatever rides on it, so this goes on until no board or parent moves.
+    for _ in 0..=MAX_NESTING {
+        let (helper, mut has_moved) = (transforms.p0(), false);
+        for (&entity, frame) in frames.iter_mut() {
+            // `GlobalTransform` is a frame old here, which would leave units behind a moving map. It
+            // stands only below a parent that is disabled or has no `Transform`.
+            let fresh = helper.compute_global_transform(entity).ok();
+            let global = fresh.or_else(|| propagated.get(entity).ok().copied()).unwrap_or_default();
+            has_moved |= frame.replace(global) != Some(global);
+        }
+        if !has_moved {
+            return;
+        }
+        let maps = boards.iter().filter_map(|(board, depth)| {
+            let lattice = geometry.layout(board)?.lattice();
+            Some((board, (frames[&board]?.affine() * lattice.to_map, lattice, depth)))
+        });
+        let inverse = |(&entity, frame): (&Entity, &Option<_>)| {
+            (entity, frame.as_ref().and_then(plane_inverse))
+        };
+        let from_world = frames.iter().map(inverse).collect();
+        place(transforms.p1(), &maps.collect(), &from_world, time.overstep_fraction());
     }
+}
 
-    let overstep = time.overstep_fraction();
+fn place(
+    mut units: Query<Glider, Without<NoGlide>>,
+    maps: &Maps,
+    from_world: &EntityHashMap<Option<Affine3A>>,
+    overstep: f32,
+) {
     // Units of one board nearly always come one after another.
     let mut map = (Entity::PLACEHOLDER, None);
-    for unit in &mut transforms.p1() {
+    for unit in &mut units {
         if map.0 != unit.board.0 {
             map = (unit.board.0, maps.get(&unit.board.0));
         }

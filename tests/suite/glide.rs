@@ -188,3 +188,19 @@ fn a_unit_does_not_slide_across_the_map_through_a_portal_or_a_seam() {
         assert_eq!(game.get(unit), Some(&Facing(if wraps { Dir2::NEG_X } else { Dir2::NEG_Y })));
     }
 }
+
+#[test]
+fn units_that_ride_on_a_walker_do_not_lag_behind_it() {
+    let mut game = Game::new("S..G / P...");
+    let [ship, passenger] = ['S', 'P'].map(|mark| game.unit(mark));
+    game.insert(passenger, ChildOf(ship));
+    let grid = (TilemapSize::new(2, 1), TilemapGridSize::new(4.0, 4.0));
+    let deck = game.spawn((grid, Transform::default(), ChildOf(ship)));
+    let sailor = game.spawn((UnitOf(deck), OnTile::new(1, 0), Transform::default()));
+    game.send(ship, 'G');
+    for _ in 0..STEP {
+        game.update();
+        assert_eq!(game.position(sailor), game.position(ship) + vec2(4.0, 0.0));
+        assert_eq!(game.position(passenger), Vec2::ZERO);
+    }
+}
