@@ -4,15 +4,21 @@ use bevy::{
     ecs::system::SystemParam,
     picking::{
         PickingSystems,
-        backend::HitData,
+        backend::{
+            HitData,
+            ray::{RayId, RayMap},
+        },
         hover::HoverMap,
         pointer::{PointerId, PointerInput},
     },
-    platform::collections::HashMap,
     prelude::*,
 };
 
-use super::selection::Roster;
+use super::{
+    gestures::{Presses, track_presses},
+    picking::TilePicker,
+    selection::Roster,
+};
 use crate::prelude::*;
 
 /// Lets a mouse or a finger hover, select and order. Gate [`MovementSystems::Input`] to switch it off.
@@ -22,10 +28,13 @@ pub struct ClickPlugin;
 impl Plugin for ClickPlugin {
     fn build(&self, app: &mut App) {
         // Reading goes on while the set is gated, or its clicks would be obeyed once it opens.
-        let read = read_clicks.pipe(read_hover).run_if(resource_exists::<HoverMap>);
+        let read = (track_presses, read_clicks.pipe(read_hover))
+            .chain()
+            .run_if(resource_exists::<HoverMap>);
         app.init_resource::<ClickBindings>()
             .init_resource::<HoveredTile>()
             .init_resource::<Pointing>()
+            .init_resource::<Presses>()
             .add_systems(
                 PreUpdate,
                 (read.after(PickingSystems::Last), obey.in_set(MovementSystems::Input)).chain(),
@@ -46,7 +55,8 @@ pub struct ClickBindings {
     pub deselect: Option<PointerButton>,
     /// With one of these held, selecting is a [`ToggleSelection`]. By default, either shift key.
     pub add: Vec<KeyCode>,
-    /// A press that travels more logical pixels than this is a drag, such as a pan, and no click.
+    /// A press is a drag, and no click, once the pointer or the ground that it pressed has been
+    /// further than this many logical pixels from where it began.
     pub drag_threshold: f32,
 }
 
@@ -63,7 +73,7 @@ impl Default for ClickBindings {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Target {
+pub(super) enum Target {
     Tile(Place),
     /// The bare window, beside the map.
     Nothing,
@@ -72,20 +82,32 @@ enum Target {
 /// What a hit means to us. A unit's own sprite stands for its tile; UI and other things are not ours.
 #[derive(SystemParam)]
 struct Targets<'w, 's> {
-    units: Query<'w, 's, (&'static UnitOf, &'static OnTile)>,
+    units: Query<'w, 's, (Entity, &'static UnitOf, &'static OnTile)>,
     parents: Query<'w, 's, &'static ChildOf>,
     windows: Query<'w, 's, (), With<Window>>,
+    rays: Res<'w, RayMap>,
+    picker: TilePicker<'w, 's>,
+    roster: Roster<'w, 's>,
+    paths: Pathfinder<'w, 's>,
 }
 
 impl Targets<'_, '_> {
-    fn of(&self, entity: Entity, hit: &HitData) -> Option<Target> {
-        let of_unit = || {
-            let mut lineage = std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
-            let (board, tile) = lineage.find_map(|entity| self.units.get(entity).ok())?;
-            Some(Place::new(board.0, tile.0))
+    fn of(&self, pointer: PointerId, entity: Entity, hit: &HitData) -> Option<Target> {
+        if let Some(&place) = hit.extra_as() {
+            return Some(Target::Tile(place));
+        }
+        let mut lineage = std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
+        let Some((unit, board, tile)) = lineage.find_map(|it| self.units.get(it).ok()) else {
+            return self.windows.contains(entity).then_some(Target::Nothing);
         };
-        let place = hit.extra_as().copied().or_else(of_unit);
-        place.map(Target::Tile).or(self.windows.contains(entity).then_some(Target::Nothing))
+        let ray = self.rays.map.get(&RayId::new(hit.camera, pointer));
+        let under = ray.and_then(|&ray| self.picker.pick(board.0, ray)).map(|(_, place, _)| place);
+        if !self.roster.sees(unit, &self.paths) {
+            return Some(under.map_or(Target::Nothing, Target::Tile));
+        }
+        // A big unit's sprite covers several of its tiles.
+        let own = under.filter(|&place| self.paths.units_at(place).any(|other| other == unit));
+        Some(Target::Tile(own.unwrap_or(Place::new(board.0, tile.0))))
     }
 }
 
@@ -107,27 +129,20 @@ impl Pointing {
 }
 
 fn read_clicks(
-    mut presses: MessageReader<Pointer<Press>>,
+    mut pressed: MessageReader<Pointer<Press>>,
     mut clicks: MessageReader<Pointer<Click>>,
-    mut pressed: Local<HashMap<(PointerId, PointerButton, Entity), (Target, Vec2)>>,
-    bindings: Res<ClickBindings>,
+    mut presses: ResMut<Presses>,
     targets: Targets,
 ) -> Option<(PointerButton, Target)> {
-    // A new press ends any earlier one: two fingers are a pinch, not two taps.
-    if !presses.is_empty() && clicks.is_empty() {
-        pressed.clear();
-    }
-    for press in presses.read() {
-        if let Some(target) = targets.of(press.entity, &press.hit) {
-            let key = (press.pointer_id, press.button, press.entity);
-            pressed.insert(key, (target, press.pointer_location.position));
+    for press in pressed.read() {
+        if let Some(target) = targets.of(press.pointer_id, press.entity, &press.hit) {
+            presses.note_target(press, target);
         }
     }
     // Bevy counts any release on the pressed entity, and a board's empty cells are all one entity.
     let clicked = clicks.read().filter_map(|click| {
-        let (target, from) = pressed.remove(&(click.pointer_id, click.button, click.entity))?;
-        let still = from.distance(click.pointer_location.position) <= bindings.drag_threshold;
-        (still && targets.of(click.entity, &click.hit) == Some(target)).then_some((click, target))
+        let target = targets.of(click.pointer_id, click.entity, &click.hit)?;
+        presses.is_click_on(click, target).then_some((click, target))
     });
     // A sprite that does not block what is under it makes two clicks of one.
     let nearest = clicked.min_by(|a, b| a.0.hit.depth.total_cmp(&b.0.hit.depth));
@@ -145,7 +160,7 @@ fn read_hover(
 ) {
     *last_used = inputs.read().last().map_or(*last_used, |input| input.pointer_id);
     let under = hits.get(&*last_used).into_iter().flatten();
-    let tiles = under.filter_map(|(&entity, hit)| match targets.of(entity, hit)? {
+    let tiles = under.filter_map(|(&entity, hit)| match targets.of(*last_used, entity, hit)? {
         Target::Tile(place) => Some((place, hit.depth)),
         Target::Nothing => None,
     });
@@ -170,13 +185,18 @@ fn obey(
         return;
     };
     if let Target::Tile(place) = target {
-        let selectable = roster.would_select(place, &paths);
-        if Some(button) == selectable.map_or(bindings.order, |_| bindings.select) {
-            let adds = keys.is_some_and(|keys| keys.any_pressed(bindings.add.iter().copied()));
-            return match selectable.filter(|_| adds) {
-                Some(entity) => commands.trigger(ToggleSelection { entity }),
-                None => commands.trigger(ChooseTile(place)),
-            };
+        let selects = Some(button) == bindings.select;
+        let adds = keys.is_some_and(|keys| keys.any_pressed(bindings.add.iter().copied()));
+        let occupant = roster.next_of(paths.units_at(place), &paths).filter(|_| selects);
+        if let Some(entity) = occupant.filter(|_| adds) {
+            return commands.trigger(ToggleSelection { entity });
+        }
+        let would_select = roster.would_select(place, &paths);
+        if Some(button) == would_select.map_or(bindings.order, |_| bindings.select) {
+            return commands.trigger(ChooseTile(place));
+        }
+        if let Some(entity) = occupant {
+            return commands.trigger(Select { entity });
         }
     }
     if Some(button) == bindings.deselect {

@@ -10,6 +10,8 @@
 
 #[cfg(feature = "picking")]
 mod clicks;
+#[cfg(feature = "picking")]
+mod gestures;
 #[cfg(feature = "overlay")]
 mod overlay;
 #[cfg(feature = "picking")]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::selection::Roster;
+use super::selection::{Roster, deselect_unseen};
 use crate::prelude::*;
 
 pub fn plugin(app: &mut App) {
@@ -12,7 +12,9 @@ pub fn plugin(app: &mut App) {
     .add_systems(
         PostUpdate,
         (
-            (preview_route, preview_range).run_if(any_with_component::<Selected>),
+            (deselect_unseen, (preview_route, preview_range))
+                .chain()
+                .run_if(any_with_component::<Selected>),
             preview_danger.run_if(resource_exists::<DangerZone>),
         )
             .in_set(MovementSystems::Preview),
@@ -22,6 +24,7 @@ pub fn plugin(app: &mut App) {
 /// On a unit that is selected alone, while choosing the [`HoveredTile`] would order it there: the route that it
 /// would take, or why there is none.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[component(clone_behavior = Ignore)]
 #[reflect(Component)]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
@@ -34,6 +37,7 @@ pub struct RoutePreview {
 
 /// On a unit that is selected alone, if it has [`MovementPoints`]. For another side's unit, it is of the next turn.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[component(clone_behavior = Ignore)]
 #[reflect(Component)]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
@@ -60,9 +64,16 @@ pub struct SteeredArrow;
 #[type_path = "bevy_tactical_movement"]
 pub struct DangerZone(Area);
 
-/// Whether anything has changed but the cursor.
-fn is_outdated(paths: &Pathfinder, roster: &Roster) -> bool {
-    paths.is_changed() || roster.player.as_ref().is_some_and(Res::is_changed)
+/// The player's side when a system last ran, since change detection misses its removal.
+#[derive(Default)]
+struct LastPlayer(Option<PlayerSide>);
+
+impl LastPlayer {
+    /// Whether anything has changed but the cursor.
+    fn is_outdated(&mut self, paths: &Pathfinder, roster: &Roster) -> bool {
+        let player = roster.viewer.player.as_deref().copied();
+        std::mem::replace(&mut self.0, player) != player || paths.is_changed()
+    }
 }
 
 fn replace<C: Component + PartialEq>(
@@ -82,8 +93,10 @@ fn preview_route(
     mut paths: Pathfinder,
     roster: Roster,
     selected: Query<(Entity, Option<&RoutePreview>, Has<SteeredArrow>), With<Selected>>,
+    mut last: Local<LastPlayer>,
     mut commands: Commands,
 ) {
+    let is_outdated = last.is_outdated(&paths, &roster);
     let is_alone = selected.iter().len() == 1;
     for (unit, shown, steered) in &selected {
         // An arrow is steered through allies, and cut back on its own unit.
@@ -92,7 +105,7 @@ fn preview_route(
                 && roster.commands(unit)
                 && (steered || roster.would_select(place, &paths).is_none())
         });
-        if goal == shown.map(|shown| shown.goal) && !is_outdated(&paths, &roster) {
+        if goal == shown.map(|shown| shown.goal) && !is_outdated {
             continue;
         }
         let arrow = shown.filter(|_| steered).and_then(|shown| shown.route.as_ref().ok());
@@ -119,32 +132,26 @@ fn preview_range(
         Has<MovementPoints>,
         Option<&Weapon>,
     )>,
+    mut last: Local<LastPlayer>,
     mut commands: Commands,
 ) {
+    let is_outdated = last.is_outdated(&paths, &roster);
     let is_alone = selected.iter().len() == 1;
     for (unit, selected, shown, has_points, weapon) in &selected {
         if !is_alone {
             replace(&mut commands.entity(unit), shown, None);
             continue;
         }
-        if !selected.is_changed() && shown.is_some() == has_points && !is_outdated(&paths, &roster)
-        {
+        if !selected.is_changed() && shown.is_some() == has_points && !is_outdated {
             continue;
         }
-        let search = match roster.viewer() {
-            Some(side) if !paths.is_seen_by(unit, side) => {
-                commands.entity(unit).try_remove::<Selected>();
-                continue;
-            }
+        let search = match roster.viewer.side() {
             Some(side) if !roster.commands(unit) => Search::unit(unit).refilled().seen_by(side),
             _ => Search::unit(unit),
         };
         let hits =
             weapon.filter(|_| has_points).and_then(|&weapon| paths.reach(search, weapon).ok());
-        let is_comrade = |other| {
-            roster.are_comrades(unit, other)
-                && roster.viewer().is_none_or(|side| paths.is_seen_by(other, side))
-        };
+        let is_comrade = |other| roster.are_comrades(unit, other) && roster.sees(other, &paths);
         let reach = hits
             .iter()
             .flat_map(Area::iter)
@@ -158,9 +165,14 @@ fn preview_range(
     }
 }
 
-fn preview_danger(mut paths: Pathfinder, roster: Roster, mut zone: ResMut<DangerZone>) {
-    if zone.is_changed() || is_outdated(&paths, &roster) {
-        let side = roster.player.as_ref().map(|player| player.0);
+fn preview_danger(
+    mut paths: Pathfinder,
+    roster: Roster,
+    mut zone: ResMut<DangerZone>,
+    mut last: Local<LastPlayer>,
+) {
+    if last.is_outdated(&paths, &roster) || zone.is_changed() {
+        let side = roster.viewer.player.as_ref().map(|player| player.0);
         zone.set_if_neq(DangerZone(side.map(|side| paths.danger_zone(side)).unwrap_or_default()));
     }
 }

@@ -11,11 +11,15 @@ mod formats;
 mod game;
 mod glide;
 mod landing;
+#[cfg(all(feature = "overlay", feature = "picking"))]
+mod lifecycle;
 mod mixed_rules;
 mod oracle;
 mod orders;
 #[cfg(feature = "overlay")]
 mod overlay;
+#[cfg(feature = "picking")]
+mod player;
 mod pockets;
 #[cfg(feature = "picking")]
 mod pointer;
@@ -23,6 +27,7 @@ mod queries;
 mod readme;
 mod rules;
 mod saves;
+mod scale;
 mod schedule;
 mod selection;
 mod tables;

@@ -4,14 +4,14 @@ use bevy::mesh::VertexAttributeValues;
 
 use crate::game::*;
 
-fn drawing_game(map: &str) -> Game {
+pub fn drawing_game(map: &str) -> Game {
     let mut game = Game::new(map);
     game.add_plugins(AssetPlugin::default()).init_asset::<Mesh>().init_asset::<ColorMaterial>();
     game
 }
 
 /// The columns in which anything is drawn in a colour.
-fn columns_in(game: &mut Game, color: Color) -> Vec<i32> {
+pub fn columns_in(game: &mut Game, color: Color) -> Vec<i32> {
     game.update();
     let mut overlays = game.world_mut().query::<(&Mesh2d, &Visibility)>();
     assert!(overlays.iter(game.world()).count() <= 3);

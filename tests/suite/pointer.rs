@@ -1,106 +1,12 @@
-//! Real clicks through `bevy_picking`, with no window and no GPU.
+//! Hovers, clicks and the gestures that are no clicks.
 
 use bevy::{
-    camera::{CameraProjection, RenderTarget, RenderTargetInfo},
-    picking::{
-        InteractionPlugin, PickingPlugin, PickingSystems,
-        backend::{HitData, PointerHits},
-        pointer::{Location, PointerAction, PointerId, PointerInput},
-    },
-    window::{PrimaryWindow, WindowRef},
+    input::{mouse::MouseScrollUnit, touch::TouchPhase},
+    picking::pointer::{PointerAction, PointerId, PointerInput},
+    window::WindowFocused,
 };
 
-use crate::game::*;
-
-#[derive(Deref, DerefMut)]
-struct Player {
-    #[deref]
-    game: Game,
-    camera: Entity,
-    pointer: PointerId,
-    location: Location,
-}
-
-impl Player {
-    fn new(mut game: Game) -> Self {
-        game.add_plugins((PickingPlugin, InteractionPlugin));
-        game.spawn(PointerId::Mouse);
-        let window = game.spawn((Window::default(), PrimaryWindow));
-        let mut projection = OrthographicProjection::default_2d();
-        projection.update(1280.0, 720.0);
-        let mut camera = Camera::default();
-        camera.computed.target_info =
-            Some(RenderTargetInfo { physical_size: uvec2(1280, 720), scale_factor: 1.0 });
-        camera.computed.clip_from_view = projection.get_clip_from_view();
-        let camera = game.spawn((Camera2d, camera));
-        let target = RenderTarget::Window(WindowRef::Primary).normalize(Some(window)).unwrap();
-        game.update();
-        Self {
-            game,
-            camera,
-            pointer: PointerId::Mouse,
-            location: Location { target, position: Vec2::ZERO },
-        }
-    }
-
-    fn act(&mut self, action: PointerAction) {
-        let input = PointerInput::new(self.pointer, self.location.clone(), action);
-        self.world_mut().write_message(input);
-        self.update();
-    }
-
-    fn point_at(&mut self, in_map: Vec2) {
-        let world =
-            self.get::<GlobalTransform>(self.board).unwrap().transform_point(in_map.extend(0.0));
-        let (camera, view) =
-            (self.get::<Camera>(self.camera).unwrap(), self.get(self.camera).unwrap());
-        self.location.position = camera.world_to_viewport(view, world).unwrap();
-        self.act(PointerAction::Move { delta: Vec2::ONE });
-    }
-
-    fn hover(&mut self, mark: char) {
-        self.point_at(Vec2::from(self.mark(mark)) * 16.0);
-    }
-
-    fn press_and_release(&mut self, button: PointerButton) {
-        self.act(PointerAction::Press(button));
-        self.act(PointerAction::Release(button));
-    }
-
-    fn click(&mut self, mark: char) {
-        self.hover(mark);
-        self.press_and_release(PointerButton::Primary);
-    }
-
-    fn selectable(&mut self, mark: char) -> Entity {
-        let unit = self.unit(mark);
-        self.insert(unit, Selectable);
-        unit
-    }
-
-    fn selected(&mut self) -> Vec<Entity> {
-        self.world_mut().query_filtered::<Entity, With<Selected>>().iter(self.world()).collect()
-    }
-
-    fn hovered(&self) -> Option<TilePos> {
-        self.world().resource::<HoveredTile>().map(|place| place.tile)
-    }
-
-    fn preview(&self, unit: Entity) -> Option<Result<Cost, RouteError>> {
-        Some(self.get::<RoutePreview>(unit)?.route.clone().map(|route| route.cost()))
-    }
-
-    /// Stands in for another backend, such as UI or sprites, that hits `entity` above the map.
-    fn cover_with(&mut self, entity: Entity) {
-        let hits = PointerHits::new(
-            self.pointer,
-            vec![(entity, HitData::new(self.camera, 0.0, None, None))],
-            0.5,
-        );
-        let backend = move |mut writer: MessageWriter<PointerHits>| _ = writer.write(hits.clone());
-        self.add_systems(PreUpdate, backend.in_set(PickingSystems::Backend));
-    }
-}
+use crate::{game::*, player::Player};
 
 #[test]
 fn click_a_unit_click_a_tile_and_it_walks() {
@@ -347,4 +253,201 @@ fn shift_clicks_select_several_units_that_go_as_a_group() {
     let mut away = [a, c].map(|unit| goal.manhattan_distance(player.tile_of(unit).into()));
     away.sort();
     assert_eq!(away, [0, 1]);
+}
+
+#[test]
+fn a_click_on_a_big_units_own_tiles_steps_it_there() {
+    for (mark, has_sprite) in [('r', false), ('d', false), ('x', false), ('r', true), ('d', true)] {
+        let mut player = Player::new(Game::new("Sr. / dx. / ..."));
+        let unit = player.selectable('S');
+        player.insert(unit, Footprint::square(2));
+        if has_sprite {
+            player.cover_with(unit);
+        }
+        player.click(mark);
+        player.click('S');
+        assert_eq!((player.selected(), player.events(unit)), (vec![unit], vec![]));
+        player.hover(mark);
+        assert!(player.preview(unit).unwrap().is_ok());
+        player.click(mark);
+        player.settle();
+        assert_eq!(player.tile_of(unit), player.mark(mark));
+    }
+}
+
+#[test]
+fn a_big_unit_is_toggled_and_kept_selected_from_any_of_its_tiles() {
+    let mut player = Player::new(Game::new("Sr. / ..."));
+    let unit = player.selectable('S');
+    player.insert(unit, Footprint::square(2));
+    let (left, right) = (Some(PointerButton::Primary), Some(PointerButton::Secondary));
+    player.insert_resource(ClickBindings { order: right, deselect: left, ..default() });
+    "rr".chars().for_each(|mark| player.click(mark));
+    assert_eq!(player.selected(), [unit]);
+
+    let mut keys = ButtonInput::default();
+    keys.press(KeyCode::ShiftLeft);
+    player.insert_resource(keys).insert_resource(ClickBindings::default());
+    player.click('r');
+    assert_eq!((player.selected(), player.events(unit)), (vec![], vec![]));
+}
+
+/// Whether a press on the goal is obeyed as an order or to deselect, with this done before its release.
+fn is_obeyed(button: PointerButton, meanwhile: impl Fn(&mut Player)) -> bool {
+    let mut player = Player::new(Game::new("S.G"));
+    let unit = player.selectable('S');
+    let camera = player.camera;
+    // Tiles are wide enough for the pointer to stay on one.
+    player.insert(camera, Transform::from_scale(vec3(0.1, 0.1, 1.0)));
+    player.update();
+    player.click('S');
+    player.hover('G');
+    player.act(PointerAction::Press(button));
+    meanwhile(&mut player);
+    player.act(PointerAction::Release(button));
+    player.settle();
+    let is_obeyed = !player.events(unit).is_empty() || player.selected().is_empty();
+
+    player.trigger(Select { entity: unit });
+    player.click('.');
+    player.settle();
+    assert_eq!(player.tile_of(unit), player.mark('.'), "the next click counts");
+    is_obeyed
+}
+
+fn slide(player: &mut Player, by: f32) {
+    player.location.position.y += by;
+    player.act(PointerAction::Move { delta: Vec2::Y * by });
+}
+
+fn pan(player: &mut Player, pixels: f32) {
+    let camera = player.camera;
+    player.world_mut().get_mut::<Transform>(camera).unwrap().translation.x += pixels / 10.0;
+    player.ticks(2);
+}
+
+#[test]
+fn no_camera_gesture_orders_or_deselects() {
+    let gestures: [fn(&mut Player); 6] = [
+        |player| [250.0, -250.0].into_iter().for_each(|by| slide(player, by)),
+        |player| {
+            for by in [250.0, -250.0] {
+                player.location.position.y += by;
+                let action = PointerAction::Move { delta: Vec2::Y * by };
+                let input = PointerInput::new(player.pointer, player.location.clone(), action);
+                player.world_mut().write_message(input);
+            }
+        },
+        |player| {
+            let (unit, phase) = (MouseScrollUnit::Line, TouchPhase::Moved);
+            player.act(PointerAction::Scroll { unit, x: 0.0, y: 1.0, phase });
+        },
+        |player| player.press_and_release(PointerButton::Middle),
+        |player| pan(player, 40.0),
+        |player| [250.0, -250.0].into_iter().for_each(|by| pan(player, by)),
+    ];
+    for button in [PointerButton::Primary, PointerButton::Secondary] {
+        assert!(is_obeyed(button, |player| slide(player, 10.0)), "a hand may tremble");
+        assert!(is_obeyed(button, |player| pan(player, 10.0)), "a camera may drift");
+        for (index, gesture) in gestures.iter().enumerate() {
+            assert!(!is_obeyed(button, gesture), "gesture {index} with {button:?}");
+        }
+    }
+}
+
+#[test]
+fn neither_finger_of_a_pinch_is_a_tap() {
+    for lifted in [[0, 1], [1, 0]] {
+        let mut player = Player::new(Game::new("S.ab"));
+        let entity = player.selectable('S');
+        player.trigger(Select { entity });
+        let mut places = Vec::new();
+        for (finger, mark) in [(0, 'a'), (1, 'b')] {
+            player.pointer = PointerId::Touch(finger);
+            player.game.spawn(player.pointer);
+            player.hover(mark);
+            player.act(PointerAction::Press(PointerButton::Primary));
+            places.push((player.pointer, player.location.clone()));
+        }
+        for finger in lifted {
+            (player.pointer, player.location) = places[finger].clone();
+            player.act(PointerAction::Release(PointerButton::Primary));
+        }
+        player.settle();
+        assert_eq!(player.events(entity), []);
+    }
+}
+
+#[test]
+fn a_release_that_is_lost_with_the_focus_spoils_no_later_click() {
+    let mut game = Game::new("S.G");
+    game.add_message::<WindowFocused>();
+    let mut player = Player::new(game);
+    let unit = player.selectable('S');
+    player.hover('G');
+    player.act(PointerAction::Press(PointerButton::Middle));
+    player.world_mut().write_message(WindowFocused { window: Entity::PLACEHOLDER, focused: false });
+    player.click('S');
+    assert_eq!(player.selected(), [unit]);
+}
+
+#[test]
+fn with_no_player_side_a_click_does_not_find_a_hidden_unit() {
+    for has_side in [false, true] {
+        let mut player = Player::new(Game::new("S.H"));
+        let [unit, hidden] = ['S', 'H'].map(|mark| player.selectable(mark));
+        player.insert(hidden, Hidden::default());
+        if has_side {
+            player.insert(hidden, Side(1));
+        }
+        player.click('H');
+        assert_eq!(player.selected(), []);
+        player.click('S');
+        player.hover('H');
+        assert_eq!(player.preview(unit), Some(Ok(cost(2.0))));
+        player.click('H');
+        player.settle();
+        assert_eq!(player.outcomes(unit), [MoveOutcome::Ambushed(hidden)]);
+    }
+}
+
+#[test]
+fn a_hidden_units_sprite_does_not_draw_the_pointer() {
+    let mut player = Player::new(Game::new("x / H"));
+    let hidden = player.selectable('H');
+    player.insert(hidden, Hidden::default());
+    player.cover_with(hidden);
+    player.click('x');
+    assert_eq!((player.hovered(), player.selected()), (Some(player.mark('x')), vec![]));
+}
+
+#[test]
+fn an_unexplored_hole_is_picked_like_any_tile_until_it_is_revealed() {
+    for has_player_side in [false, true] {
+        let mut player = Player::new(Game::new("S_"));
+        player.configure(Fog::default());
+        if has_player_side {
+            player.insert_resource(PlayerSide(Side(0)));
+        }
+        player.hover('_');
+        assert_eq!(player.hovered(), Some(player.mark('_')));
+        let place = player.place(player.mark('_'));
+        player.trigger(RevealTile { place, side: Side(0) });
+        player.update();
+        assert_eq!(player.hovered(), None);
+    }
+}
+
+#[test]
+fn a_pit_is_picked_on_its_floor_and_its_far_wall() {
+    let mut player = Player::new(Game::new("b / a / S"));
+    player.configure(Lift(4.0));
+    for mark in ['a', 'S'] {
+        let pit = player.mark(mark);
+        player.paint(pit, Height(-2));
+    }
+    for (y, expected) in [(-18.0, None), (-12.0, Some('S')), (12.0, Some('a')), (20.0, Some('b'))] {
+        player.point_at(vec2(0.0, y));
+        assert_eq!(player.hovered(), expected.map(|mark| player.mark(mark)), "at {y}");
+    }
 }

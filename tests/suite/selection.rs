@@ -116,3 +116,31 @@ fn the_preview_leads_behind_a_unit_that_waits_for_its_turn_as_the_order_does() {
     game.update();
     assert_eq!(game.get::<Route>(unit).unwrap().steps(), &shown.steps()[1..]);
 }
+
+#[test]
+fn a_unit_that_the_player_cannot_see_is_not_selected() {
+    let mut game = Game::new("E.F");
+    let enemies = [soldier(&mut game, 'E', 1), soldier(&mut game, 'F', 1)];
+    for enemy in enemies {
+        game.insert(enemy, (Selected, Hidden::default()));
+    }
+    game.update();
+    game.trigger(Select { entity: enemies[0] });
+    game.trigger(ToggleSelection { entity: enemies[1] });
+    assert!(enemies.iter().all(|&enemy| game.get::<Selected>(enemy).is_none()));
+}
+
+#[test]
+fn previews_follow_the_removal_of_the_players_side() {
+    let mut game = Game::new("S.....E");
+    let enemy = soldier(&mut game, 'E', 1);
+    game.insert(enemy, MovementPoints::new(3).holding(0));
+    game.init_resource::<DangerZone>();
+    choose(&mut game, 'E');
+    let shown =
+        |game: &Game| (range_size(game, enemy), game.world().resource::<DangerZone>().iter().len());
+    assert_eq!(shown(&game), (Some(4), 5));
+    game.world_mut().remove_resource::<PlayerSide>();
+    game.update();
+    assert_eq!(shown(&game), (Some(1), 0));
+}

@@ -9,10 +9,12 @@ mod style;
 use bevy::{
     asset::AssetEventSystems,
     camera::visibility::{RenderLayers, VisibilitySystems},
+    ecs::entity_disabling::Disabled,
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
 
+use super::selection::Viewer;
 use crate::prelude::*;
 use paint::Painted;
 
@@ -40,13 +42,13 @@ impl Plugin for OverlayPlugin {
             (
                 paint::ranges
                     .pipe(show::<0>)
-                    .run_if(changed::<RangePreview>.or_eager(looks_changed)),
+                    .run_if(changed::<RangePreview>.or_eager(is_outdated::<0>)),
                 paint::danger
                     .pipe(show::<1>)
-                    .run_if(resource_changed_or_removed::<DangerZone>.or_eager(looks_changed)),
+                    .run_if(resource_changed_or_removed::<DangerZone>.or_eager(is_outdated::<1>)),
                 paint::cursor
                     .pipe(show::<2>)
-                    .run_if(cursor_changed.or_eager(looks_changed).or_eager(board_changed)),
+                    .run_if(cursor_changed.or_eager(is_outdated::<2>).or_eager(board_changed)),
             )
                 .chain()
                 .run_if(can_draw)
@@ -60,8 +62,8 @@ impl Plugin for OverlayPlugin {
 }
 
 /// One of a board's meshes. Each is redrawn only when what it shows changes, so that moving the
-/// cursor never redraws a range.
-#[derive(Component)]
+/// cursor never redraws a range. A clone keeps this, so that it is found and redrawn.
+#[derive(Component, Clone)]
 struct Overlay<const LEVEL: u8>;
 
 fn changed<C: Component>(
@@ -86,33 +88,52 @@ type Reshaped = Or<(
     Changed<RenderLayers>,
 )>;
 
-fn looks_changed(
-    style: Res<OverlayStyle>,
-    maps: Query<(), (With<Board>, Reshaped)>,
-    lifted: Query<(), With<Lift>>,
+/// Whether a level has to be redrawn, although what it shows is the same.
+fn is_outdated<const LEVEL: u8>(
+    (style, viewer): (Res<OverlayStyle>, Viewer),
+    reshaped: Query<(), (With<Board>, Reshaped)>,
+    boards: Query<(Entity, Has<Lift>, Has<RenderLayers>, Has<TilemapAnchor>), With<Board>>,
+    overlays: Query<(), With<Overlay<LEVEL>>>,
     paths: Pathfinder,
+    // Change detection misses what is removed, disabled or enabled.
+    (mut last_boards, mut last): (Local<Vec<(Entity, bool, bool, bool)>>, Local<(usize, Sides)>),
 ) -> bool {
-    let heights_may_have_changed = paths.is_changed() && !lifted.is_empty();
-    style.is_changed() || !maps.is_empty() || heights_may_have_changed
+    let boards_changed = !last_boards.iter().copied().eq(&boards);
+    if boards_changed {
+        *last_boards = boards.iter().collect();
+    }
+    let now = (overlays.count(), viewer.explorers());
+    let (count, explorers) = std::mem::replace(&mut *last, now);
+    let heights_may_have_changed =
+        (paths.is_changed() || explorers != now.1) && boards.iter().any(|(_, lifted, ..)| lifted);
+    style.is_changed()
+        || boards_changed
+        || !reshaped.is_empty()
+        || count != now.0
+        || heights_may_have_changed
 }
 
 fn show<const LEVEL: u8>(
     In(mut painted): In<Painted>,
     style: Res<OverlayStyle>,
-    overlays: Query<(Entity, &ChildOf), With<Overlay<LEVEL>>>,
-    layers: Query<&RenderLayers>,
+    overlays: Query<(Entity, &ChildOf), (With<Overlay<LEVEL>>, Allow<Disabled>)>,
+    boards: Query<Option<&RenderLayers>>,
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<ColorMaterial>>),
     mut material: Local<Option<Handle<ColorMaterial>>>,
     mut commands: Commands,
 ) {
+    // A disabled board shows nothing.
+    painted.retain(|&board, _| boards.contains(board));
     let transform = Transform::from_xyz(0.0, 0.0, style.z + f32::from(LEVEL) * 0.01);
     let mut looks = |board, mesh| {
-        let layers = layers.get(board).cloned().unwrap_or_default();
+        let layers = boards.get(board).ok().flatten().cloned().unwrap_or_default();
         (Mesh2d(meshes.add(mesh)), transform, style.visibility, layers)
     };
     for (overlay, board) in &overlays {
         match painted.remove(&board.0) {
-            Some(mesh) => commands.entity(overlay).try_insert(looks(board.0, mesh)),
+            Some(mesh) => {
+                commands.entity(overlay).try_insert(looks(board.0, mesh)).try_remove::<Disabled>()
+            }
             None => commands.entity(overlay).try_insert(Visibility::Hidden),
         };
     }

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::EntityHashMap, ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::marks::Marks;
-use crate::prelude::*;
+use crate::{interaction::selection::Viewer, prelude::*};
 
 /// A mesh for each board that has anything on it.
 pub type Painted = EntityHashMap<Mesh>;
@@ -13,24 +13,30 @@ pub type Painted = EntityHashMap<Mesh>;
 pub struct Studio<'w, 's> {
     style: Res<'w, OverlayStyle>,
     geometry: BoardGeometry<'w, 's>,
+    viewer: Viewer<'w, 's>,
 }
 
 struct Easel<'a> {
     style: &'a OverlayStyle,
     geometry: &'a BoardGeometry<'a, 'a>,
+    explorers: Sides,
     boards: EntityHashMap<Option<Marks<'a>>>,
 }
 
 impl<'a> Easel<'a> {
     fn new(studio: &'a Studio) -> Self {
-        Self { style: &studio.style, geometry: &studio.geometry, boards: default() }
+        Self {
+            style: &studio.style,
+            geometry: &studio.geometry,
+            explorers: studio.viewer.explorers(),
+            boards: default(),
+        }
     }
 
     fn on(&mut self, board: Entity, draw: impl FnOnce(&mut Marks<'a>)) {
-        let marks = self
-            .boards
-            .entry(board)
-            .or_insert_with(|| Some(Marks::new(self.geometry.layout(board)?, self.style)));
+        let marks = self.boards.entry(board).or_insert_with(|| {
+            Some(Marks::new(self.geometry.layout(board)?.seen_by(self.explorers), self.style))
+        });
         marks.as_mut().map(draw);
     }
 
@@ -87,7 +93,6 @@ pub fn cursor(
     hovered: Res<HoveredTile>,
     selected: Query<(Entity, &UnitOf, &OnTile, Option<&RoutePreview>), With<Selected>>,
     standing_orders: Query<(&Route, Option<&Side>), With<AwaitingTurn>>,
-    player: Option<Res<PlayerSide>>,
     mut paths: Pathfinder,
 ) -> Painted {
     let (mut easel, style) = (Easel::new(&studio), &*studio.style);
@@ -97,7 +102,7 @@ pub fn cursor(
     for (unit, board, tile, preview) in &selected {
         easel.on(board.0, |marks| marks.frame(tile.0, style.selected));
         let is_players = |&(_, side): &(_, Option<&Side>)| {
-            player.as_ref().is_none_or(|player| side == Some(&player.0))
+            studio.viewer.player.as_ref().is_none_or(|player| side == Some(&player.0))
         };
         if let Some((route, _)) = standing_orders.get(unit).ok().filter(is_players) {
             // The order itself is looked at again only when the unit's next turn comes.
