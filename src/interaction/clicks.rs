@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::{
-    gestures::{Presses, track_presses},
+    gestures::{Cameras, Presses, track_presses},
     picking::TilePicker,
     selection::Roster,
 };
@@ -55,7 +55,7 @@ pub struct ClickBindings {
     pub deselect: Option<PointerButton>,
     /// With one of these held, selecting is a [`ToggleSelection`]. By default, either shift key.
     pub add: Vec<KeyCode>,
-    /// A press is a drag, and no click, once the pointer or the ground that it pressed has been
+    /// A press is a drag, and no click, once the pointer or the ground around it has been
     /// further than this many logical pixels from where it began.
     pub drag_threshold: f32,
 }
@@ -132,11 +132,12 @@ fn read_clicks(
     mut pressed: MessageReader<Pointer<Press>>,
     mut clicks: MessageReader<Pointer<Click>>,
     mut presses: ResMut<Presses>,
+    cameras: Cameras,
     targets: Targets,
 ) -> Option<(PointerButton, Target)> {
     for press in pressed.read() {
         if let Some(target) = targets.of(press.pointer_id, press.entity, &press.hit) {
-            presses.note_target(press, target);
+            presses.note_target(press, target, &cameras);
         }
     }
     // Bevy counts any release on the pressed entity, and a board's empty cells are all one entity.

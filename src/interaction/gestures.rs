@@ -1,7 +1,10 @@
 //! Tells a click from a press that pans, zooms or turns the camera.
 
 use bevy::{
-    picking::pointer::{PointerAction, PointerId, PointerInput},
+    picking::{
+        backend::HitData,
+        pointer::{PointerAction, PointerId, PointerInput},
+    },
     prelude::*,
     window::WindowFocused,
 };
@@ -19,10 +22,42 @@ struct PressState {
     start: Vec2,
     /// What it began on.
     targets: Vec<(Entity, Target)>,
-    /// A camera, and the point of the world that it showed there.
-    ground: Option<(Entity, Vec3)>,
+    view: Option<View>,
     is_gesture: bool,
     is_released: bool,
+}
+
+pub type Cameras<'w, 's> = Query<'w, 's, (&'static Camera, &'static GlobalTransform)>;
+
+/// Two points of the world, and where a camera showed them when a press began. One is under the
+/// pointer, and the other shows a zoom or a turn about that.
+#[derive(Clone, Copy)]
+struct View {
+    camera: Entity,
+    points: [(Vec3, Vec2); 2],
+}
+
+impl View {
+    /// How many logical pixels apart its points are.
+    const SPAN: f32 = 100.0;
+
+    fn of(hit: &HitData, cameras: &Cameras) -> Option<Self> {
+        let ((camera, transform), under) = (cameras.get(hit.camera).ok()?, hit.position?);
+        let show = |point| Some((point, camera.world_to_viewport(transform, point).ok()?));
+        let right = transform.affine().transform_vector3(Vec3::X);
+        let pixels = show(under + right)?.1.distance(show(under)?.1);
+        let beside = under + right * Self::SPAN / pixels;
+        Some(Self { camera: hit.camera, points: [show(under)?, show(beside)?] })
+    }
+
+    fn has_moved(&self, cameras: &Cameras, threshold: f32) -> bool {
+        cameras.get(self.camera).is_ok_and(|(camera, transform)| {
+            self.points.iter().any(|&(point, then)| {
+                let now = camera.world_to_viewport(transform, point);
+                now.is_ok_and(|now| now.distance(then) > threshold)
+            })
+        })
+    }
 }
 
 impl PressState {
@@ -32,11 +67,16 @@ impl PressState {
 }
 
 impl Presses {
-    pub(super) fn note_target(&mut self, press: &Pointer<Press>, target: Target) {
+    pub(super) fn note_target(
+        &mut self,
+        press: &Pointer<Press>,
+        target: Target,
+        cameras: &Cameras,
+    ) {
         if let Some(state) = self.0.iter_mut().rfind(|it| it.is_of(press.pointer_id, press.button))
         {
             state.targets.push((press.entity, target));
-            state.ground = state.ground.or(press.hit.position.map(|at| (press.hit.camera, at)));
+            state.view = state.view.or_else(|| View::of(&press.hit, cameras));
         }
     }
 
@@ -79,13 +119,13 @@ impl Presses {
                 (other.is_gesture, is_gesture) = (true, true);
             }
         }
-        let (targets, ground) = default();
+        let (targets, view) = default();
         self.0.push(PressState {
             pointer,
             button,
             start,
             targets,
-            ground,
+            view,
             is_gesture,
             is_released: false,
         });
@@ -96,7 +136,7 @@ pub fn track_presses(
     mut inputs: MessageReader<PointerInput>,
     focus: Option<MessageReader<WindowFocused>>,
     pointers: Query<&PointerId>,
-    cameras: Query<(&Camera, &GlobalTransform)>,
+    cameras: Cameras,
     bindings: Res<ClickBindings>,
     mut presses: ResMut<Presses>,
 ) {
@@ -108,12 +148,8 @@ pub fn track_presses(
 
     // Keys or the edge of the screen can move the camera under a pointer that stays still.
     for state in presses.held() {
-        let on_screen = state.ground.and_then(|(camera, point)| {
-            let (camera, transform) = cameras.get(camera).ok()?;
-            camera.world_to_viewport(transform, point).ok()
-        });
         state.is_gesture |=
-            on_screen.is_some_and(|now| state.start.distance(now) > bindings.drag_threshold);
+            state.view.is_some_and(|it| it.has_moved(&cameras, bindings.drag_threshold));
     }
     inputs.read().for_each(|input| presses.follow(input, bindings.drag_threshold));
 }

@@ -326,9 +326,19 @@ fn pan(player: &mut Player, pixels: f32) {
     player.ticks(2);
 }
 
+/// About the goal, which stays under the pointer.
+fn turn_and_zoom(player: &mut Player, angle: f32, factor: f32) {
+    let (camera, goal) = (player.camera, (Vec2::from(player.mark('G')) * 16.0).extend(0.0));
+    let mut view = player.world_mut().get_mut::<Transform>(camera).unwrap();
+    view.rotate_around(goal, Quat::from_rotation_z(angle));
+    view.translation = goal + (view.translation - goal) * factor;
+    view.scale *= vec3(factor, factor, 1.0);
+    player.ticks(2);
+}
+
 #[test]
 fn no_camera_gesture_orders_or_deselects() {
-    let gestures: [fn(&mut Player); 6] = [
+    let gestures: [fn(&mut Player); 8] = [
         |player| [250.0, -250.0].into_iter().for_each(|by| slide(player, by)),
         |player| {
             for by in [250.0, -250.0] {
@@ -344,6 +354,8 @@ fn no_camera_gesture_orders_or_deselects() {
         },
         |player| player.press_and_release(PointerButton::Middle),
         |player| pan(player, 40.0),
+        |player| turn_and_zoom(player, 0.0, 2.0),
+        |player| turn_and_zoom(player, 0.5, 1.0),
         |player| [250.0, -250.0].into_iter().for_each(|by| pan(player, by)),
     ];
     for button in [PointerButton::Primary, PointerButton::Secondary] {
