@@ -9,22 +9,33 @@ fn class(number: u32) -> MovementClass {
     MovementClass::default().with("mud", 1 + number % 3).with("unused", number)
 }
 
-/// The bytes allocated while each unit walks four steps.
-fn bytes_to_walk(units: u32, classes: u32, side: u32) -> u64 {
+/// The bytes that the ticks allocate while a unit of each class walks four steps.
+fn bytes_to_walk(classes: u32, side: u32) -> u64 {
     let mut game = Game::open(side, side);
-    for y in 0..units {
-        let unit = game.spawn((UnitOf(game.board), OnTile::new(0, y), class(y % classes)));
+    let send = |y| {
+        let unit = game.spawn((UnitOf(game.board), OnTile::new(0, y), class(y)));
         game.trigger(MoveTo::new(unit, TilePos::new(4, y)));
-    }
+        unit
+    };
+    let units: Vec<_> = (0..classes).map(send).collect();
     game.update();
-    allocation_counter::measure(|| game.settle()).bytes_total
+    // What the rest of a frame allocates on this thread varies from run to run.
+    let tick = game.world().resource::<Time<Fixed>>().timestep();
+    let walk = allocation_counter::measure(|| {
+        for _ in 0..5 * STEP {
+            game.world_mut().resource_mut::<Time>().advance_by(tick);
+            game.world_mut().run_schedule(FixedUpdate);
+        }
+    });
+    assert!(units.iter().all(|&unit| game.outcomes(unit) == [MoveOutcome::Arrived]));
+    walk.bytes_total
 }
 
 #[test]
-fn a_walk_of_many_classes_allocates_under_a_mebibyte_more_than_of_one() {
-    for units in [65, 150] {
-        let [one, many] = [1, units].map(|classes| bytes_to_walk(units, classes, 256));
-        assert!(many < one + (1 << 20), "{units} classes: {many} against {one}");
+fn a_walk_allocates_little_however_many_classes_there_are() {
+    for classes in [64, 65, 150] {
+        let bytes = bytes_to_walk(classes, 256);
+        assert!(bytes < 1 << 20, "{classes} classes: {bytes}");
     }
 }
 

@@ -9,7 +9,6 @@ use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
 };
-use smallvec::SmallVec;
 
 use super::{Mirror, Profile, atlas::SharedLandmarks, bare::Bare, profiles_mut};
 use crate::search::{Cell, Landmarks};
@@ -94,19 +93,16 @@ impl Tables {
 
 /// Takes in finished tables, and starts the builds that would pay.
 pub fn tend_tables(mut boards: Query<&mut Mirror, Allow<Disabled>>, memory: Res<TableMemory>) {
-    let grids = boards.iter_mut().filter_map(|mirror| mirror.into_inner().as_mut().ok());
-    let mut profiles: SmallVec<[_; 16]> =
-        grids.flat_map(|grid| profiles_mut(&mut grid.profiles)).collect();
     let bytes = |profile: &Profile| Landmarks::bytes(&profile.topology) + profile.bytes();
     let mut room = memory.0;
-    for profile in &mut profiles {
+    for profile in all_profiles(boards.iter_mut()) {
         take_in(profile);
         match room.checked_sub(bytes(profile) * profile.tables.sets()) {
             Some(left) => room = left,
             None => profile.tables = default(),
         }
     }
-    for profile in profiles {
+    for profile in all_profiles(boards.iter_mut()) {
         let (bytes, tables) = (bytes(profile), &mut profile.tables);
         tables.refused = !bevy::tasks::cfg::multi_threaded!() || bytes > room && tables.sets() == 0;
         let waves = if tables.ready.is_some() {
@@ -128,6 +124,13 @@ pub fn tend_tables(mut boards: Query<&mut Mirror, Allow<Disabled>>, memory: Res<
             };
         }
     }
+}
+
+fn all_profiles<'a>(
+    mirrors: impl Iterator<Item = Mut<'a, Mirror>>,
+) -> impl Iterator<Item = &'a mut Profile> {
+    let grids = mirrors.filter_map(|mirror| mirror.into_inner().as_mut().ok());
+    grids.flat_map(|grid| profiles_mut(&mut grid.profiles))
 }
 
 fn take_in(profile: &mut Profile) {
