@@ -137,3 +137,41 @@ fn a_given_route_ends_at_an_unexplored_hole() {
     let blocked = MoveOutcome::Blocked(Blocker::Terrain(case.place(case.mark('_'))));
     assert_eq!(case.go(MoveTo::along(case.unit, &route)), (blocked, 1, 19.0));
 }
+
+#[test]
+fn a_unit_that_explores_as_it_walks_turns_before_a_hole() {
+    fn explore(entered: On<TileEntered>, paths: Pathfinder, mut commands: Commands) {
+        let Place { board, tile } = entered.at;
+        if let Some(ahead) = paths.neighbor(Search::on(board, tile), Dir2::X) {
+            commands.trigger(RevealTile { place: Place::new(board, ahead), side: OURS });
+        }
+    }
+    let mut case = foggy("S._G / ....", 20);
+    case.add_observer(explore);
+    assert_eq!(case.go(case.order()), (MoveOutcome::Arrived, 3, 15.0));
+}
+
+#[cfg(feature = "serialize")]
+#[test]
+fn a_load_restores_who_knows_each_hole() {
+    let mut case = foggy("Sa__b", 9);
+    let ([a, b], maps) = (['a', 'b'].map(|mark| case.mark(mark)), [case.board]);
+    let holes = [2, 3].map(|x| case.column(x));
+    reveal(&mut case, holes[0], OURS);
+    let unknown = case.tile_entity(b);
+    case.despawn(unknown);
+    let text = SaveFormat::default().save(case.world_mut(), &maps).unwrap();
+
+    reveal(&mut case, holes[1], OURS);
+    for maps in [&maps[..], &[]] {
+        let text = match maps {
+            [] => SaveFormat::default().save(case.world_mut(), &[]).unwrap(),
+            _ => text.clone(),
+        };
+        SaveFormat::default().load(case.world_mut(), maps, &text).unwrap();
+        let mut boards = case.world_mut().query::<&KnownEmptyCells>();
+        let known = boards.single(case.world()).unwrap();
+        let knows = [a, holes[0], holes[1], b].map(|tile| known.known_to(tile).contains(OURS));
+        assert_eq!(knows, [false, true, false, false]);
+    }
+}
