@@ -28,6 +28,7 @@ expect() {
 printf 'A9.\n..B\n' >small.map
 printf 'A.3B\n...2\n' >turns.map
 printf 'A#B\n' >walled.map
+printf 'WW.\n' >water.map
 printf 'A..\n.B\n' >ragged.map
 printf 'A?B\n' >unknown.map
 printf '...\n' >unmarked.map
@@ -50,6 +51,8 @@ expect 1 'no route: a step on the way costs more than a whole turn' --budget 0.5
 expect 2 "error: invalid value '-2' for '--budget <N>': a cost cannot be negative*" --budget -2
 expect 1 'no route: the goal is cut off' walled.map
 expect 1 'no route: the goal is impassable' walled.map --to 1,0
+expect 0 'cost 2, 2 steps' water.map --from 0,0 --to 2,0
+expect 1 'no route: the goal is cut off' water.map --from 2,0 --to 0,0
 expect 2 'error: ragged.map: line 2: the row has 2 tiles, not 3' ragged.map
 expect 2 "error: unknown.map: line 1: unknown character '?' in column 2" unknown.map
 expect 2 'error: empty.map: line 1: the map is empty' empty.map

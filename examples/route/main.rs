@@ -34,7 +34,7 @@ const FIELD: &str = "
 #[derive(Parser)]
 #[command(name = "route")]
 struct Args {
-    /// A text map: `.` `G` `S` cost 1, digits their value, `#` `@` `O` `T` `W` are blocked
+    /// A text map: `.` `G` `S` cost 1, digits their value, `#` `@` `O` `T` are blocked, and `W` is water
     map: Option<PathBuf>,
     /// The steps that the unit can take
     #[arg(long, default_value = "4", ignore_case = true)]

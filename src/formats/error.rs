@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use thiserror::Error;
 
-use super::MovementRules;
-use crate::CostError;
+use super::{FileLimit, MovementRules};
+use crate::{CostError, board::BoardError};
 
 /// A board's rule file or map has a fault. It is logged as an error too.
 ///
@@ -44,6 +44,12 @@ pub enum FileFault {
     /// The file, or one that it needs, is missing or its loader failed, for this reason.
     #[error("it cannot be loaded: {0}")]
     Unreadable(String),
+    /// The file has too much of something.
+    #[error("it is past the limit of {0}")]
+    OverLimit(FileLimit),
+    /// The map is empty, or too large for a board.
+    #[error(transparent)]
+    Size(#[from] BoardError),
     /// The rule file is not RON, or a value in it has the wrong form.
     #[error("line {line}: {message}")]
     Syntax {
@@ -76,6 +82,10 @@ pub enum FileFault {
     /// tile.
     #[error("nothing defines the class `{0}`: add `BoardRules` or a `MovementClass`")]
     UndefinedClass(String),
+    /// An editor's map names this terrain, and no rule file, cost in the map or class of a unit on
+    /// the board prices any of it. Each such tile costs 1.
+    #[error("nothing prices the terrain `{}`, so it all costs 1: add `BoardRules`", .0.join("`, `"))]
+    UnpricedTerrain(Vec<String>),
     /// One list in the rule file has a name twice, in any letter case.
     #[error("`{0}` is listed twice")]
     Duplicate(String),
@@ -102,8 +112,29 @@ pub enum FileFault {
     #[error("no tile has a property called `{0}`")]
     UnknownProperty(String),
     /// The loader left out this Tiled tileset's tiles, so the board lacks them too.
-    #[error("the tiles of `{0}` are left out: a tileset's pictures must all be one size")]
+    #[error(
+        "the tiles of `{0}` are left out: a tileset's pictures must all be one size and format"
+    )]
     TilesetLeftOut(String),
+    /// A Tiled layer has a tile that its tileset lacks. It is left out, as are any others like it.
+    #[error("layer `{layer}` has a tile at {},{} that is in no tileset", cell.x, cell.y)]
+    UnknownTile {
+        /// The layer's name.
+        layer: String,
+        /// The first such cell, as Tiled numbers it.
+        cell: IVec2,
+    },
+    /// A Tiled layer has a hex that the loader cannot draw. It is left out, as are any others like it.
+    #[error(
+        "layer `{layer}` has a hex at {},{} that is turned by 120 degrees, and is left out",
+        cell.x, cell.y
+    )]
+    TurnedHex {
+        /// The layer's name.
+        layer: String,
+        /// The first such cell, as Tiled numbers it.
+        cell: IVec2,
+    },
     /// This object of the units' layer is not over a tile, so it was not placed.
     #[error("`{0}` is not over a tile, so it was not placed")]
     OffTheMap(String),
@@ -113,6 +144,20 @@ pub enum FileFault {
     /// This IntGrid layer's cells are not the size of the lowest one's, so it is left out.
     #[error("layer `{0}` has cells of another size than the lowest IntGrid layer, and is left out")]
     LayerOffGrid(String),
+    /// This Tiled layer's offset puts its hexes on rows or columns that are staggered the other way.
+    /// Its terrain counts as if it had no offset.
+    #[error(
+        "layer `{0}` is moved by an odd number of rows or columns, and its terrain cannot follow"
+    )]
+    LayerOffHexes(String),
+    /// An LDtk level is damaged or too large, so it is left out.
+    #[error("level `{level}` is left out: {fault}")]
+    LevelRefused {
+        /// The level's name.
+        level: String,
+        /// What is wrong with it.
+        fault: Box<FileFault>,
+    },
     /// This LDtk level's cells do not line up with the first level's, so it is left out.
     #[error("level `{0}` does not line up with the other levels' cells, and is left out")]
     LevelOffGrid(String),

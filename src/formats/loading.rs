@@ -3,7 +3,7 @@
 use std::{marker::PhantomData, sync::Arc};
 
 use bevy::{
-    asset::{AssetLoadError, RecursiveDependencyLoadState},
+    asset::{AssetLoadError, AsyncReadExt, RecursiveDependencyLoadState, io::Reader},
     ecs::{
         entity_disabling::Disabled, lifecycle::HookContext, system::SystemParam,
         world::DeferredWorld,
@@ -11,7 +11,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{FileError, FileFault};
+use super::{FileError, FileFault, FileLimit};
 use crate::board::Loading;
 
 /// On a board that waits for the file that its `C` stands for.
@@ -110,6 +110,14 @@ impl<C: Component, A: Asset> Files<'_, '_, C, A> {
     }
 }
 
+/// All of a file, unless it is too long.
+pub async fn read_file(reader: &mut dyn Reader) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(FileLimit::Bytes.max() + 1).read_to_end(&mut bytes).await?;
+    FileLimit::Bytes.check(bytes.len())?;
+    Ok(bytes)
+}
+
 /// What to call a file in a message.
 pub fn name_of<A: Asset>(file: &Handle<A>) -> String {
     file.path().map_or_else(|| A::short_type_path().into(), ToString::to_string)
@@ -123,9 +131,7 @@ fn fault_in(error: &AssetLoadError) -> FileFault {
                 None => format!("{} in {}", first_line(error.error()), error.path()),
             }
         }
-        AssetLoadError::AssetLoaderPanic { .. } => {
-            "its loader panicked, as Tiled's does on a staggered or oblique map".into()
-        }
+        AssetLoadError::AssetLoaderPanic { .. } => "its loader panicked".into(),
         _ => error.to_string(),
     };
     FileFault::Unreadable(reason)

@@ -7,7 +7,9 @@
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
 mod error;
+mod limits;
 mod loading;
+mod placed;
 mod price;
 mod rule_file;
 mod text_map;
@@ -17,20 +19,16 @@ use bevy::prelude::*;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub use editors::*;
 pub use error::{FileError, FileFault};
+pub use limits::FileLimit;
+pub use placed::PlacedBy;
 pub use rule_file::{BoardRules, ClassName, MovementRules, TerrainName};
 pub use text_map::{TextMap, TextMapError, TextMapFault};
 
+pub(crate) use placed::Placed;
 pub(crate) use rule_file::OwnCost;
 
-/// On a board: the editor's maps or levels whose units have been placed. It is there with any
-/// features, so that a server can load a player's save.
-#[derive(Component, Default, Reflect)]
-#[reflect(Component)]
-#[type_path = "bevy_tactical_movement"]
-pub(crate) struct Placed(Vec<String>);
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(rule_file::RuleFilePlugin);
+    app.add_plugins(rule_file::RuleFilePlugin).add_observer(placed::despawn_with_board);
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    app.add_plugins(editors::plugin);
+    app.add_plugins(editors::EditorsPlugin);
 }

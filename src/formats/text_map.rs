@@ -1,10 +1,15 @@
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
+use bevy_ecs_tilemap::{
+    helpers::{hex_grid::neighbors::HexNeighbors, square_grid::neighbors::Neighbors},
+    prelude::*,
+};
 use thiserror::Error;
 
-use crate::board::{Board, BoardError, Terrain};
+use crate::board::{Board, BoardError, Crossing, Edge, Terrain};
+
+const WATER: &str = "water";
 
 /// A map written as text, one character a tile and the top row first.
 ///
@@ -12,7 +17,8 @@ use crate::board::{Board, BoardError, Terrain};
 /// | --- | --- |
 /// | `.` `G` `S` | costs 1 |
 /// | `1` to `9` | costs that much |
-/// | `#` `@` `O` `T` `W` | impassable |
+/// | `#` `@` `O` `T` | impassable |
+/// | `W` | water, which costs 1 and is entered only from water |
 /// | `A`, `B` | the start and the goal, which cost 1; at most one of each |
 ///
 /// The rows can follow a Moving AI header: the lines `type octile`, `height H`, `width W` and `map`.
@@ -128,17 +134,58 @@ impl TextMap {
         tiles.zip(self.symbols.iter().map(|&symbol| symbol.into()))
     }
 
-    /// Each tile with its terrain, in reading order.
+    /// Each tile with its terrain, in reading order. A tile alone cannot say where it is entered
+    /// from, so water is impassable here. Its kind is `water`, for a boat's class to price.
     pub fn tiles(&self) -> impl Iterator<Item = (TilePos, Terrain)> {
         self.symbols().filter_map(|(tile, symbol)| Some((tile, terrain(symbol)?)))
     }
 
-    /// Spawns the map as a board that is not drawn, with its tiles as children.
+    /// A ledge from each tile of water to each neighbour that is not.
+    fn shores(&self, board: Entity, kind: TilemapType) -> Vec<(Edge, Crossing)> {
+        let size = self.size();
+        let neighbors = |tile: &TilePos| -> Vec<TilePos> {
+            match kind {
+                TilemapType::Hexagon(system) => {
+                    HexNeighbors::get_neighboring_positions(tile, &size, &system)
+                        .iter()
+                        .copied()
+                        .collect()
+                }
+                TilemapType::Isometric(IsoCoordSystem::Staggered) => {
+                    Neighbors::get_staggered_neighboring_positions(tile, &size, false)
+                        .iter()
+                        .copied()
+                        .collect()
+                }
+                _ => Neighbors::get_square_neighboring_positions(tile, &size, false)
+                    .iter()
+                    .copied()
+                    .collect(),
+            }
+        };
+        let is_water = |tile: &TilePos| {
+            self.symbols[TilePos::new(tile.x, size.y - 1 - tile.y).to_index(&size)] == b'W'
+        };
+        let water = self.symbols().filter(|&(_, symbol)| symbol == 'W');
+        let shores = water.flat_map(|(tile, _)| {
+            let land = neighbors(&tile).into_iter().filter(|other| !is_water(other));
+            land.map(move |land| (Edge::on(board, tile, land), Crossing::Ledge))
+        });
+        shores.collect()
+    }
+
+    /// Spawns the map as a board that is not drawn, with its tiles as children. So are the
+    /// [`Crossing::Ledge`]s that keep units out of the water.
     ///
     /// To draw it, spawn your own tiles from [`Self::tiles`] instead.
     pub fn spawn(&self, commands: &mut Commands, kind: TilemapType) -> Entity {
         let (board, size) = (commands.spawn_empty().id(), self.size());
-        let tiles: Vec<_> = self.tiles().collect();
+        let open = |terrain: Terrain| match terrain.kind() {
+            Some(WATER) => Terrain::new(1).named(WATER),
+            _ => terrain,
+        };
+        let tiles: Vec<_> = self.tiles().map(|(tile, terrain)| (tile, open(terrain))).collect();
+        let shores = self.shores(board, kind);
         commands.queue(move |world: &mut World| {
             let mut storage = TileStorage::empty(size);
             for (tile, terrain) in tiles {
@@ -146,6 +193,9 @@ impl TextMap {
                     &tile,
                     world.spawn((tile, terrain, TilemapId(board), ChildOf(board))).id(),
                 );
+            }
+            for shore in shores {
+                world.spawn((shore, ChildOf(board)));
             }
             if let Ok(mut board) = world.get_entity_mut(board) {
                 board.insert((Board, size, kind, storage));
@@ -159,7 +209,8 @@ fn terrain(symbol: char) -> Option<Terrain> {
     match symbol {
         '.' | 'G' | 'S' | 'A' | 'B' => Some(Terrain::new(1)),
         '1'..='9' => Some(Terrain::new(symbol as u16 - '0' as u16)),
-        '#' | '@' | 'O' | 'T' | 'W' => Some(Terrain::IMPASSABLE),
+        'W' => Some(Terrain::IMPASSABLE.named(WATER)),
+        '#' | '@' | 'O' | 'T' => Some(Terrain::IMPASSABLE),
         _ => None,
     }
 }

@@ -59,7 +59,7 @@ pub const STATE: &[SavedType] = saved_types![
     // Units.
     OnTile, ClassName, UnitOf, MovementClass, Facing, Side, Footprint, UnitLayer, Climbing,
     MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,
-    Weapon, Speed, ManualPace, Paused, TileOffset, NoGlide, Selectable, Selected, SteeredArrow,
+    Weapon, Speed, ManualPace, Paused, TileOffset, NoGlide, PlacedBy, Selectable, Selected, SteeredArrow,
     // Their walks.
     Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional,
     // Resources.

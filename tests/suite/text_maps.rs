@@ -72,3 +72,20 @@ fn a_bad_file_names_the_cause_and_the_place() {
         assert_eq!(text.parse::<TextMap>().unwrap_err().to_string(), message);
     }
 }
+
+#[test]
+fn water_is_entered_only_from_water() {
+    let map: TextMap = "type octile\nheight 4\nwidth 3\nmap\n...\n.W.\n.W.\n...".parse().unwrap();
+    let [south, north, land] = [1, 2, 3].map(|y| TilePos::new(1, y));
+    let diagonals = Diagonals { corners: CornerCutting::Always, ..default() };
+    for kind in MAP_TYPES {
+        let mut game = Game::new(".");
+        let board = map.spawn(&mut game.world_mut().commands(), kind);
+        game.world_mut().flush();
+        game.insert(board, diagonals);
+        let mut has_route =
+            |from, to: TilePos| game.ask(|paths| paths.route(Search::on(board, from), to).is_ok());
+        assert!(has_route(south, north) && has_route(north, land), "{kind:?}");
+        assert!(!has_route(land, north) && !has_route(land, south), "{kind:?}");
+    }
+}

@@ -1,7 +1,10 @@
 //! Boards and units from map editors. The editors' own crates load and draw the maps.
 
+mod guard;
 #[cfg(feature = "ldtk")]
 mod ldtk;
+mod origin;
+mod prices;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod units;
@@ -16,11 +19,25 @@ pub use ldtk::LdtkBoard;
 pub use tiled::TiledBoard;
 pub use units::UnitPlaced;
 
-pub(super) fn plugin(app: &mut App) {
-    #[cfg(feature = "ldtk")]
-    app.add_plugins(ldtk::plugin);
-    #[cfg(feature = "tiled")]
-    app.add_plugins(tiled::plugin);
+pub(super) struct EditorsPlugin;
+
+impl Plugin for EditorsPlugin {
+    fn build(&self, app: &mut App) {
+        #[cfg(feature = "ldtk")]
+        app.add_plugins(ldtk::plugin);
+        #[cfg(feature = "tiled")]
+        app.add_plugins(tiled::plugin);
+        app.add_systems(Last, prices::report_unpriced_names);
+        // An editor's plugin can come before this one, after it, or not at all.
+        self.finish(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        #[cfg(feature = "ldtk")]
+        ldtk::install_guards(app);
+        #[cfg(feature = "tiled")]
+        tiled::install_guard(app);
+    }
 }
 
 /// A board that is being made from a map.
@@ -34,10 +51,4 @@ impl Draft<'_, '_, '_> {
     fn report(&mut self, fault: FileFault) {
         FileError::report(self.commands, self.board, &self.file, fault);
     }
-}
-
-/// How far to move a map's layers down so that none hides the overlay or the units, which are just
-/// above z 0.
-fn excess_height(layers: impl Iterator<Item = f32>) -> f32 {
-    layers.fold(0.0, f32::max)
 }

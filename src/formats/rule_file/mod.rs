@@ -14,7 +14,7 @@ use bevy::{
 
 use super::{
     FileFault,
-    loading::{Awaiting, Files, Progress, name_of, stop_waiting},
+    loading::{Awaiting, Files, Progress, name_of, read_file, stop_waiting},
 };
 use crate::board::{Board, MovementClass, Terrain, fold};
 #[cfg(doc)]
@@ -115,8 +115,7 @@ impl AssetLoader for RulesLoader {
         _: &(),
         _: &mut LoadContext<'_>,
     ) -> Result<MovementRules> {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).await?;
+        let bytes = read_file(reader).await?;
         let text = str::from_utf8(&bytes)
             .map_err(|error| FileFault::Unreadable(format!("save it as UTF-8 ({error})")))?;
         Ok(text.parse()?)

@@ -12,7 +12,7 @@ use serde::{
 use super::{Definitions, MovementRules};
 use crate::{
     board::{InternedName, MovementClass, Terrain, fold},
-    formats::{FileFault, price::Price},
+    formats::{FileFault, FileLimit, price::Price},
 };
 
 /// What every format has. It is read first, since a later format's other fields would be typos here.
@@ -54,6 +54,7 @@ impl FromStr for MovementRules {
             return Err(FileFault::UnknownVersion(version));
         }
         let file: File = read(text)?;
+        FileLimit::Prices.check(file.terrain.0.len().saturating_mul(file.classes.0.len()))?;
         let terrain =
             file.terrain.by_name(|name, price| Ok(price.terrain(name)?.named_at_run_time(name)))?;
         let classes = file.classes.by_name(|name, class| class.build(name, &terrain))?;

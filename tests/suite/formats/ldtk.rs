@@ -8,10 +8,11 @@
 //! ```
 
 use bevy_ecs_ldtk::prelude::*;
+use serde_json::Value;
 
 use super::{drawn::Drawn, studio::*};
 
-const ROOMS: &str = include_str!("../../fixtures/rooms.ldtk");
+pub const ROOMS: &str = include_str!("../../fixtures/rooms.ldtk");
 
 pub const SIDE_BY_SIDE: LevelSpawnBehavior =
     LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: false };
@@ -148,4 +149,100 @@ fn each_fault_of_a_project_is_named() {
     assert!(
         matches!(&faults("\"defs\"", "\"deaf\"", default())[..], [Unreadable(why)] if why.contains("defs"))
     );
+}
+
+/// Changes a level of the project.
+fn edited(level: usize, change: impl Fn(&mut Value)) -> String {
+    let mut project: Value = serde_json::from_str(ROOMS).unwrap();
+    change(&mut project["levels"][level]);
+    project.to_string()
+}
+
+/// What LDtk writes when a level's left or top edge is dragged in by part of a cell.
+fn drag(level: &mut Value, [x, y]: [i32; 2], [width, height]: [usize; 2], terrain: &[i32]) {
+    for layer in level["layerInstances"].as_array_mut().unwrap() {
+        for (key, value) in
+            [("pxOffsetX", x), ("pxOffsetY", y), ("__pxTotalOffsetX", x), ("__pxTotalOffsetY", y)]
+        {
+            layer[key] = value.into();
+        }
+        (layer["__cWid"], layer["__cHei"]) = (width.into(), height.into());
+        match layer["__identifier"].as_str() {
+            Some("Terrain") => layer["intGridCsv"] = terrain.into(),
+            Some("Cover") => layer["intGridCsv"] = vec![0; width * height].into(),
+            _ => {}
+        }
+    }
+}
+
+/// The middle of each wall of the board, on the map.
+fn walls(studio: &mut Studio) -> Vec<[i32; 2]> {
+    let mut tiles = studio.world_mut().query::<(&TilePos, &TerrainName)>();
+    let tiles = tiles.iter(studio.world()).filter(|(_, name)| name.0 == "Wall");
+    let tiles: Vec<_> = tiles.map(|(&tile, _)| tile).collect();
+    let on_map = |tile| (studio.center(tile) - vec2(33.0, -70.0)).as_ivec2().to_array();
+    let mut walls: Vec<_> = tiles.into_iter().map(on_map).collect();
+    walls.sort();
+    walls
+}
+
+#[test]
+fn terrain_lies_under_a_layer_whose_level_was_resized() {
+    let mut studio = Studio::new();
+    let down_the_side = [1, 0, 0, 0].repeat(4);
+    studio.write("rooms.ldtk", edited(0, |level| drag(level, [-4, -4], [4, 4], &down_the_side)));
+    open(
+        &mut studio,
+        "rooms.ldtk",
+        LevelSet::from_iids(["west"]),
+        LdtkBoard::default().with_units("Units"),
+    );
+    assert_eq!(walls(&mut studio), [[4, -4], [4, 12], [4, 28], [4, 44]]);
+    assert_eq!(studio.units(), [("Rider", [0, 2])]);
+    assert_eq!(studio.faults(), [FileFault::UnpricedTerrain(vec!["Wall".into()])]);
+    let rider = studio.first_unit();
+    studio.despawn(rider);
+    Drawn::ldtk(&mut studio, "Terrain").check(&mut studio);
+}
+
+#[test]
+fn each_layer_has_its_own_offset() {
+    let text = edited(1, |level| level["layerInstances"][1]["__pxTotalOffsetX"] = (-14).into());
+    let mut studio = rooms(&text, &["west", "east"], default());
+    assert_eq!([studio.price([3, 0], [3, 1]), studio.price([4, 0], [4, 1])], [Some(0.5), None]);
+}
+
+#[test]
+fn levels_that_meet_inside_a_cell_share_it() {
+    let mut project: Value = serde_json::from_str(ROOMS).unwrap();
+    let [west, east, _] = &mut project["levels"].as_array_mut().unwrap()[..] else { panic!() };
+    west["pxWid"] = 52.into();
+    drag(west, [0, 0], [4, 3], &[0, 0, 0, 1].repeat(3));
+    (east["worldX"], east["pxWid"]) = (4.into(), 60.into());
+    drag(east, [-4, 0], [4, 3], &[2, 0, 0, 0].repeat(3));
+    let mut studio = rooms(&project.to_string(), &["west", "east"], default());
+    assert_eq!((studio.price([2, 2], [4, 2]), studio.errors()), (Some(3.0), vec![]));
+}
+
+#[test]
+fn with_no_int_grid_the_cells_are_those_of_the_lowest_layer() {
+    let text = ROOMS
+        .replace("\"IntGrid\"", "\"Tiles\"")
+        .replace("\"defaultGridSize\":16", "\"defaultGridSize\":8");
+    let studio = rooms(&text, &["west", "east"], LdtkBoard::default().with_units("Units"));
+    assert_eq!(studio.get(studio.board), Some(&TilemapGridSize::new(16.0, 16.0)));
+    assert_eq!(studio.units(), [("Rider", [0, 2]), ("Soldier", [6, 0])]);
+}
+
+#[test]
+fn units_stay_where_they_are_when_an_edit_widens_the_world() {
+    let mut studio = both_rooms();
+    let rider = studio.first_unit();
+    let position = studio.position(rider);
+    let cellar =
+        |level: &mut Value| (level["worldDepth"], level["worldX"]) = (0.into(), (-96).into());
+    studio.edit("rooms.ldtk", edited(2, cellar));
+    studio.wait_for(|studio| studio.tile_of(rider).x == 3);
+    studio.ticks(3);
+    assert_eq!(studio.position(rider), position);
 }

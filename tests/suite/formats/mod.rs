@@ -3,8 +3,11 @@
 mod drawn;
 mod ldtk;
 mod outside;
+mod placed;
+mod refused;
 mod rule_files;
 mod rule_syntax;
 pub mod studio;
 mod tiled;
 mod tiled_geometry;
+mod tiled_loader;

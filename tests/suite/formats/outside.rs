@@ -134,7 +134,8 @@ fn each_ldtk_project_is_a_true_board() {
                 layer.identifier,
                 studio.units().len()
             );
-            assert_eq!(faults, []);
+            // These projects come with no rule file.
+            assert!(matches!(faults[..], [] | [FileFault::UnpricedTerrain(_)]));
             check_values(&mut studio, layer);
             check_units(&mut studio, layer.grid_size);
             Drawn::ldtk(&mut studio, &layer.identifier).check(&mut studio);

@@ -8,7 +8,7 @@ use bevy_ecs_tiled::prelude::{
 use super::studio::*;
 
 /// The first tileset's gids are 1 to 160, and the second's follow.
-const TILESETS: &str = r#"
+pub const TILESETS: &str = r#"
 <tileset firstgid="1" name="ground" tilewidth="16" tileheight="16" tilecount="160" columns="16">
  <image source="terrain.png" width="256" height="160"/>
  <tile id="1" type="forest"/>
@@ -26,22 +26,22 @@ const TILESETS: &str = r#"
  <tile id="0" type="Road"/>
 </tileset>"#;
 
-const UNITS: &str = r#"<objectgroup id="9" name="Units">
+pub const UNITS: &str = r#"<objectgroup id="9" name="Units">
  <object id="1" name="Ada" type="Soldier" x="1" y="17" width="14" height="14"/>
  <object id="2" gid="8" x="16" y="16" width="16" height="32"/>
 </objectgroup>"#;
 
 /// Six cells by two.
-fn map(layers: &str) -> String {
+pub fn map(layers: &str) -> String {
     let size = r#"width="6" height="2" tilewidth="16" tileheight="16""#;
     format!(r#"<map version="1.10" orientation="orthogonal" {size}>{TILESETS}{layers}</map>"#)
 }
 
-fn layer(id: u32, gids: &str) -> String {
+pub fn layer(id: u32, gids: &str) -> String {
     format!(r#"<layer id="{id}" width="6" height="2"><data encoding="csv">{gids}</data></layer>"#)
 }
 
-fn plain(rest: &str) -> String {
+pub fn plain(rest: &str) -> String {
     map(&(layer(1, "1,1,1,1,1,1, 1,1,1,1,1,1") + rest))
 }
 
@@ -54,7 +54,7 @@ pub fn open(map: &str, settings: impl Bundle) -> Studio {
 }
 
 /// The cost of each step up from the bottom row.
-fn top_row(studio: &mut Studio) -> [Option<f64>; 6] {
+pub fn top_row(studio: &mut Studio) -> [Option<f64>; 6] {
     [0, 1, 2, 3, 4, 5].map(|x| studio.price([x, 0], [x, 1]))
 }
 

@@ -3,32 +3,59 @@
 //! The loader has no tile for an empty cell, and respawns a level over several frames. So the board
 //! has tiles of its own, which are not drawn, and are replaced between two ticks.
 
+mod checks;
+mod drawing;
 mod level;
+mod loader;
 mod world;
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
-use bevy_ecs_ldtk::{assets::LdtkProjectData, ldtk::Level, prelude::*};
+use std::collections::BTreeSet;
 
-use super::{Draft, excess_height};
+use bevy::{
+    asset::AssetTrackingSystems,
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use bevy_ecs_ldtk::{
+    assets::LdtkProjectData, ldtk::Level, prelude::*, systems::process_ldtk_levels,
+};
+
+use super::Draft;
 use crate::{
     formats::loading::{Awaiting, Files, Progress, name_of, stop_waiting},
     prelude::*,
 };
+use checks::LevelChecks;
+use level::{LevelParent, instance};
 use world::Chart;
 
+pub(super) use loader::install as install_guards;
+
 pub fn plugin(app: &mut App) {
-    app.add_observer(stop_waiting::<LdtkBoard>).add_systems(
-        PostUpdate,
-        // The loader has chosen the levels by now.
-        (
-            respawn_on_level_edit.run_if(resource_exists::<Assets<LdtkExternalLevel>>),
-            make_boards,
-            lower_levels,
+    let has_loader = || resource_exists::<Assets<LdtkProject>>;
+    app.add_observer(stop_waiting::<LdtkBoard>)
+        .add_observer(mark_stale)
+        .add_observer(despawn_copied_tiles)
+        .add_systems(
+            PreUpdate,
+            drawing::hold_back_levels
+                .run_if(has_loader())
+                .after(AssetTrackingSystems)
+                .before(process_ldtk_levels),
         )
-            .chain()
-            .before(MovementSystems::Glide)
-            .before(TransformSystems::Propagate),
-    );
+        .add_systems(
+            PostUpdate,
+            // The loader has chosen the levels by now.
+            (
+                respawn_on_level_edit.run_if(resource_exists::<Assets<LdtkExternalLevel>>),
+                make_boards,
+                drawing::align_layers.run_if(has_loader()),
+            )
+                .chain()
+                .before(MovementSystems::Glide)
+                .before(TransformSystems::Propagate),
+        );
 }
 
 /// Beside an `LdtkWorldBundle`: makes that entity a [`Board`] of its spawned levels.
@@ -82,6 +109,8 @@ impl LdtkBoard {
 struct LevelTiles {
     /// The parent of each level's tiles, by the level's iid.
     parents: HashMap<String, Entity>,
+    /// What they were made from. Change detection would miss an edit to a disabled board.
+    source: Option<(AssetId<LdtkProject>, LevelSet)>,
     /// They are to be made anew, as soon as the project is ready.
     are_stale: bool,
 }
@@ -89,9 +118,14 @@ struct LevelTiles {
 #[derive(SystemParam)]
 struct Levels<'w> {
     external: Option<Res<'w, Assets<LdtkExternalLevel>>>,
+    settings: Option<Res<'w, LdtkSettings>>,
 }
 
 impl Levels<'_> {
+    fn settings(&self) -> LdtkSettings {
+        self.settings.as_deref().cloned().unwrap_or_default()
+    }
+
     fn of<'a>(&'a self, project: &'a LdtkProject) -> Vec<&'a Level> {
         match (project.data(), &self.external) {
             (LdtkProjectData::Parent(parent), Some(files)) => {
@@ -102,58 +136,123 @@ impl Levels<'_> {
     }
 }
 
+fn mark_stale(world: On<Insert, Respawn>, mut boards: Query<&mut LevelTiles, Allow<Disabled>>) {
+    if let Ok(mut tiles) = boards.get_mut(world.entity) {
+        tiles.are_stale = true;
+    }
+}
+
+/// A board that was cloned with its children makes tiles of its own.
+fn despawn_copied_tiles(
+    board: On<Remove, Awaiting<LdtkBoard>>,
+    boards: Query<(&LevelTiles, &Children)>,
+    parents: Query<(), (With<LevelParent>, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    let Ok((tiles, children)) = boards.get(board.entity) else { return };
+    for child in children.iter().filter(|&child| parents.contains(child)) {
+        if !tiles.parents.values().any(|&own| own == child) {
+            commands.entity(child).try_despawn();
+        }
+    }
+}
+
 fn make_boards(
     mut boards: Query<(
         Entity,
         &LdtkBoard,
         &mut LevelTiles,
-        Option<Ref<LdtkProjectHandle>>,
-        Option<Ref<LevelSet>>,
+        Option<&LdtkProjectHandle>,
+        Option<&LevelSet>,
         Has<Awaiting<LdtkBoard>>,
-        Option<Ref<Respawn>>,
     )>,
     files: Files<LdtkBoard, LdtkProject>,
-    (levels, loader): (Levels, Option<Res<LdtkSettings>>),
+    levels: Levels,
     mut commands: Commands,
 ) {
-    for (board, settings, mut tiles, file, selected, waits, respawn) in &mut boards {
-        let is_replaced = file.as_ref().is_some_and(Ref::is_changed);
-        tiles.are_stale |=
-            waits || is_replaced || respawn.is_some_and(|respawn| respawn.is_changed());
+    let no_levels = LevelSet::default();
+    for (board, settings, mut tiles, file, selected, waits) in &mut boards {
         let file = file.map(|file| file.handle.clone()).unwrap_or_default();
+        let selected = selected.unwrap_or(&no_levels);
+        let is_replaced = tiles.source.as_ref().is_some_and(|(old, _)| *old != file.id());
         let project = match files.check(board, &file, &mut commands) {
             Progress::Ready(project) => project,
-            Progress::Pending if tiles.are_stale => {
+            Progress::Pending if tiles.are_stale || is_replaced => {
                 commands.entity(board).try_insert(Awaiting::<LdtkBoard>::default());
                 continue;
             }
-            _ => continue,
+            _ => {
+                tiles.are_stale |= waits;
+                continue;
+            }
         };
-        let is_stale = std::mem::take(&mut tiles.are_stale);
-        if !is_stale && !selected.as_ref().is_some_and(Ref::is_changed) {
+        tiles.are_stale |= waits || is_replaced;
+        if !tiles.are_stale && tiles.source.as_ref().is_some_and(|(_, old)| old == selected) {
             continue;
         }
+        tiles.source = Some((file.id(), selected.clone()));
 
         let mut draft = Draft { board, file: name_of(&file), commands: &mut commands };
-        let behavior =
-            loader.as_ref().map(|loader| loader.level_spawn_behavior).unwrap_or_default();
-        let chart = Chart::new(&mut draft, project.json_data(), settings, behavior);
-        let selected = selected.as_deref().cloned().unwrap_or_default();
-        let (shape, sites) = chart.lay_out(&mut draft, &levels.of(project), &selected);
+        if is_replaced {
+            draft.keep_units_of(Vec::new());
+            // A copy of a project has the same iids, and the loader would keep the old levels.
+            if selected.iids.iter().any(|iid| tiles.parents.contains_key(iid.get())) {
+                draft.commands.entity(board).try_insert(Respawn);
+            }
+        }
+        tiles.remake(&mut draft, settings, project, &levels, selected);
+    }
+}
 
+impl LevelTiles {
+    fn remake(
+        &mut self,
+        draft: &mut Draft,
+        settings: &LdtkBoard,
+        project: &LdtkProject,
+        levels: &Levels,
+        selected: &LevelSet,
+    ) {
+        let (loader, levels) = (levels.settings(), levels.of(project));
+        let chart = Chart::new(draft, project.json_data(), settings, loader.level_spawn_behavior);
+        let mut admitted = levels.clone();
+        admitted.retain(|level| selected.iids.contains(&LevelIid::new(&level.iid)));
+        if !admitted.iter().any(|level| level.world_depth == settings.depth) {
+            draft.report(FileFault::NoLevel(settings.depth));
+        }
+        let mut checks = LevelChecks::new(project, &loader);
+        admitted
+            .retain(|it| checks.admit(it).map_err(|fault| draft.refuse_level(it, fault)).is_ok());
+        let plan = chart.lay_out(draft, &levels, &admitted);
+
+        let in_place =
+            levels.iter().filter(|it| it.world_depth == settings.depth && !plan.has_replaced(it));
+        draft.keep_units_of(in_place.map(|level| level.iid.clone()).collect());
         // A level that stays keeps its tiles, with whatever the game has done to them.
-        let stays = |iid: &String| !is_stale && sites.iter().any(|site| site.level.iid == *iid);
-        for (_, parent) in tiles.parents.extract_if(|iid, _| !stays(iid)) {
+        let is_stale = std::mem::take(&mut self.are_stale);
+        let stays =
+            |iid: &String| !is_stale && plan.shown.iter().any(|site| site.level.iid == *iid);
+        for (_, parent) in self.parents.extract_if(|iid, _| !stays(iid)) {
             draft.commands.entity(parent).try_despawn();
         }
-        draft.commands.entity(board).try_insert(shape);
-        for site in &sites {
-            tiles
-                .parents
-                .entry(site.level.iid.clone())
-                .or_insert_with(|| site.spawn(&mut draft, &chart));
+        draft.commands.entity(draft.board).try_insert(plan.shape());
+        let mut names = BTreeSet::new();
+        for site in &plan.shown {
+            (self.parents.entry(site.level.iid.clone())).or_insert_with(|| {
+                site.spawn_tiles(draft, &chart.terrain, &plan.sites, &mut names)
+            });
         }
-        commands.entity(board).try_remove::<Awaiting<LdtkBoard>>();
+        draft.expect_prices(names);
+        if let Some(origin) = plan.origin {
+            draft.set_origin(origin);
+        }
+        // An entity can stand on a cell of the next level.
+        for site in &plan.shown {
+            if let Some(layer) = chart.units.and_then(|layer| instance(site.level, layer)) {
+                draft.place(site.level.iid.clone(), site.recruits(layer));
+            }
+        }
+        draft.commands.entity(draft.board).try_remove::<Awaiting<LdtkBoard>>();
     }
 }
 
@@ -175,19 +274,6 @@ fn respawn_on_level_edit(
             {
                 commands.entity(board).try_insert(Respawn);
             }
-        }
-    }
-}
-
-fn lower_levels(
-    mut levels: Query<(&mut Transform, &ChildOf, Ref<Children>), With<LevelIid>>,
-    layers: Query<&Transform, Without<LevelIid>>,
-    boards: Query<Ref<LdtkBoard>>,
-) {
-    for (mut transform, parent, children) in &mut levels {
-        if boards.get(parent.0).is_ok_and(|board| board.is_added() || children.is_changed()) {
-            let heights = layers.iter_many(children.iter()).map(|layer| layer.translation.z);
-            transform.translation.z = -excess_height(heights);
         }
     }
 }

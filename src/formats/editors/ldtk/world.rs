@@ -7,10 +7,17 @@ use bevy_ecs_ldtk::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{LdtkBoard, level::Site};
+use super::{
+    LdtkBoard,
+    checks::{GRID_SIZES, cells_across, check_extent},
+    level::{Site, instance, offset_of},
+};
 use crate::{
-    board::{Layout, fold},
-    formats::{FileFault, editors::Draft},
+    board::{BoardError, Layout, is_same_name},
+    formats::{
+        FileFault, FileLimit,
+        editors::{Draft, guard::area},
+    },
 };
 
 /// How a project is read.
@@ -18,12 +25,41 @@ pub struct Chart<'a> {
     /// Lowest first.
     pub terrain: Vec<&'a LayerDefinition>,
     pub units: Option<&'a LayerDefinition>,
+    /// The layer whose cells are the board's.
+    ground: Option<&'a LayerDefinition>,
     /// The side of a cell, in pixels.
-    pub cell: i32,
-    /// How far the lowest terrain layer is drawn from its level, with y down.
-    pub offset: IVec2,
+    cell: i32,
     depth: i32,
     behavior: LevelSpawnBehavior,
+}
+
+/// Where the levels of one depth lie on their board.
+pub struct Plan<'a> {
+    /// Every one that could be on it.
+    pub sites: Vec<Site<'a>>,
+    /// Those that are.
+    pub shown: Vec<Site<'a>>,
+    /// Where its tile 0,0 lies in the world, in cells, if the levels have places there.
+    pub origin: Option<IVec2>,
+    size: UVec2,
+    cell: i32,
+}
+
+impl Plan<'_> {
+    /// What the board needs to lie under its levels.
+    pub fn shape(&self) -> impl Bundle + use<> {
+        let origin = self.shown.iter().chain(&self.sites).map(Site::origin).next();
+        let cell = Vec2::splat(self.cell as f32);
+        let shift = Layout::shifted_by(origin.unwrap_or_default().as_vec2() + cell / 2.0);
+        (TilemapSize::from(self.size), TilemapGridSize::from(cell), shift)
+    }
+
+    /// Whether another level has taken this one's place.
+    pub fn has_replaced(&self, level: &Level) -> bool {
+        let site = self.sites.iter().find(|site| site.level.iid == level.iid);
+        !self.shown.iter().any(|shown| shown.level.iid == level.iid)
+            && site.is_some_and(|site| self.shown.iter().any(|shown| shown.overlaps(site)))
+    }
 }
 
 impl<'a> Chart<'a> {
@@ -37,7 +73,7 @@ impl<'a> Chart<'a> {
             project.defs.layers.iter().rev().filter(move |layer| layer.purple_type == kind)
         };
         let mut find = |kind, name: &String| {
-            layers(kind).find(|layer| fold(&layer.identifier) == fold(name)).or_else(|| {
+            layers(kind).find(|layer| is_same_name(&layer.identifier, name)).or_else(|| {
                 draft.report(FileFault::UnknownLayer(name.clone()));
                 None
             })
@@ -49,65 +85,94 @@ impl<'a> Chart<'a> {
             .filter(|layer| settings.terrain_layers.is_empty() || named.contains(&layer.uid))
             .collect();
 
-        let (cell, offset) =
-            terrain.first().map_or((project.default_grid_size, IVec2::ZERO), |ground| {
-                (ground.grid_size, ivec2(ground.px_offset_x, ground.px_offset_y))
-            });
+        let upwards = || project.defs.layers.iter().rev();
+        let drawn = upwards().find(|layer| layer.purple_type != Type::Entities);
+        let ground = terrain.first().copied().or(drawn).or(units).or(upwards().next());
+        let cell = ground.map_or(project.default_grid_size, |ground| ground.grid_size);
         for layer in terrain.extract_if(.., |layer| layer.grid_size != cell) {
             draft.report(FileFault::LayerOffGrid(layer.identifier.clone()));
         }
-        Self { terrain, units, cell: cell.max(1), offset, depth: settings.depth, behavior }
+        let cell = cell.clamp(*GRID_SIZES.start(), *GRID_SIZES.end());
+        Self { terrain, units, ground, cell, depth: settings.depth, behavior }
     }
 
-    /// The board's shape, and where on it each selected level lies.
-    ///
     /// The board spans every level of its depth, so that no tile moves when another level spawns.
     pub(super) fn lay_out<'l>(
         &self,
         draft: &mut Draft,
         levels: &[&'l Level],
-        selected: &LevelSet,
-    ) -> (impl Bundle + use<>, Vec<Site<'l>>) {
-        let levels = || levels.iter().copied().filter(|level| level.world_depth == self.depth);
-        let origin =
-            levels().map(|level| self.corner(level)).reduce(IVec2::min).unwrap_or_default();
-        let site = |level: &'l Level| Site {
-            level,
-            corner: (self.corner(level) - origin) / self.cell,
-            size: (ivec2(level.px_wid, level.px_hei) + self.cell - 1) / self.cell,
-        };
-        let size = levels().map(site).map(|site| site.end()).fold(IVec2::ONE, IVec2::max);
-
-        let mut sites: Vec<Site> = Vec::new();
-        let mut grid = None;
-        for level in levels().filter(|level| selected.iids.contains(&LevelIid::new(&level.iid))) {
-            let site = site(level);
-            let its_grid = self.corner(level) - site.corner * self.cell;
-            if *grid.get_or_insert(its_grid) != its_grid {
-                draft.report(FileFault::LevelOffGrid(level.identifier.clone()));
-            } else if sites.iter().any(|other| other.overlaps(&site)) {
-                draft.report(FileFault::LevelOverlaps(level.identifier.clone()));
-            } else {
-                sites.push(site);
+        admitted: &[&Level],
+    ) -> Plan<'l> {
+        let is_admitted = |level: &Level| admitted.iter().any(|other| other.iid == level.iid);
+        let mut sites = Vec::new();
+        for level in levels.iter().filter(|level| level.world_depth == self.depth) {
+            match self.site(level) {
+                Ok(site) => sites.push(site),
+                Err(fault) if is_admitted(level) => draft.refuse_level(level, fault),
+                Err(_) => {}
             }
         }
-        if sites.is_empty() {
-            draft.report(FileFault::NoLevel(self.depth));
+        let has_places = self.behavior != LevelSpawnBehavior::UseZeroTranslation;
+        let origin = sites.iter().map(Site::origin).reduce(IVec2::min).filter(|_| has_places);
+        if let Some(origin) = origin {
+            sites.iter_mut().for_each(|site| site.corner = (site.origin() - origin) / self.cell);
+        }
+        let mut size = sites.iter().map(Site::end).fold(IVec2::ONE, IVec2::max).as_uvec2();
+        if let Err(fault) = check_size(size) {
+            draft.report(fault);
+            (size, sites) = (UVec2::ONE, Vec::new());
         }
 
-        let cell = Vec2::splat(self.cell as f32);
-        let shift = (grid.unwrap_or(origin) + self.offset * ivec2(1, -1)).as_vec2() + cell / 2.0;
-        let size = TilemapSize::from(size.as_uvec2());
-        ((size, TilemapGridSize::from(cell), Layout::shifted_by(shift)), sites)
+        let mut shown: Vec<Site> = Vec::new();
+        for site in sites.iter().filter(|site| is_admitted(site.level)) {
+            let tiles: i64 =
+                shown.iter().chain([site]).map(|it| i64::from(it.size.element_product())).sum();
+            if shown.iter().any(|other| other.overlaps(site)) {
+                draft.report(FileFault::LevelOverlaps(site.level.identifier.clone()));
+            } else if shown.first().is_some_and(|first| first.origin() != site.origin()) {
+                draft.report(FileFault::LevelOffGrid(site.level.identifier.clone()));
+            } else if let Err(fault) = FileLimit::Tiles.check(tiles) {
+                draft.refuse_level(site.level, fault);
+            } else {
+                shown.push(*site);
+            }
+        }
+        let origin = origin.map(|pixel| pixel.div_euclid(IVec2::splat(self.cell)));
+        Plan { sites, shown, origin, size, cell: self.cell }
     }
 
-    /// Where the loader puts a level's bottom left corner.
-    fn corner(&self, level: &Level) -> IVec2 {
-        match self.behavior {
+    /// A level with its first tile at 0,0.
+    fn site<'l>(&self, level: &'l Level) -> Result<Site<'l>, FileFault> {
+        check_extent(level)?;
+        let cells = cells_across(level, self.cell);
+        let (offset, size) = match self.ground.and_then(|ground| instance(level, ground)) {
+            Some(layer) if layer.grid_size != self.cell => {
+                return Err(FileFault::LayerOffGrid(layer.identifier.clone()));
+            }
+            Some(layer) => (offset_of(layer), ivec2(layer.c_wid, layer.c_hei)),
+            None => (IVec2::ZERO, cells),
+        };
+        check_size(size.max(cells).as_uvec2())?;
+        let min = match self.behavior {
             LevelSpawnBehavior::UseZeroTranslation => IVec2::ZERO,
             LevelSpawnBehavior::UseWorldTranslation { .. } => {
                 ivec2(level.world_x, -level.world_y - level.px_hei)
             }
-        }
+        };
+        let bounds = IRect { min, max: min + ivec2(level.px_wid, level.px_hei) };
+        Ok(Site { level, bounds, offset, cell: self.cell, corner: IVec2::ZERO, size })
+    }
+}
+
+fn check_size(size: UVec2) -> Result<u64, FileFault> {
+    area(BoardError::check(size)?)
+}
+
+impl Draft<'_, '_, '_> {
+    pub(super) fn refuse_level(&mut self, level: &Level, fault: FileFault) {
+        self.report(FileFault::LevelRefused {
+            level: level.identifier.clone(),
+            fault: fault.into(),
+        });
     }
 }

@@ -3,30 +3,59 @@
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 use bevy_ecs_tiled::prelude::*;
 
-use crate::{
-    board::{LayerOf, Layout, fold},
-    formats::{
-        FileFault,
-        editors::{Draft, excess_height},
-    },
+use super::{
+    grid::{cells_moved, flatten},
+    pictures::Pictures,
 };
+use crate::{
+    board::{LayerOf, LayerOffset, Layout, is_same_name},
+    formats::{FileFault, editors::Draft},
+};
+
+/// How far under the map its lowest layer may lie. The default camera sees down to 1,000.
+const MAX_DEPTH: f32 = 900.0;
+
+/// The loader takes Tiled's flag for a hex that is turned by 120 degrees as part of the tile's id.
+const TURNED_IDS: u32 = 1 << 27;
 
 #[derive(SystemParam)]
 pub struct SpawnedLayers<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     layers: Query<'w, 's, (&'static TiledLayer, &'static TiledName)>,
-    tilemaps: Query<'w, 's, (&'static TiledTilesetId, &'static TilemapTileSize), With<Children>>,
+    tilemaps: Query<'w, 's, (&'static TiledTilesetId, &'static TilemapTileSize, Has<Children>)>,
     transforms: Query<'w, 's, &'static mut Transform>,
+    pictures: Pictures<'w, 's>,
+}
+
+/// A tilemap that has become one of a board's layers.
+pub struct Tilemap {
+    pub entity: Entity,
+    pub layer_name: String,
+    pub tileset: u32,
+    /// It belongs to the lowest of Tiled's layers that has tiles.
+    pub is_ground: bool,
+    /// Where its tile 0,0 lies on the board, unless its cells do not line up with the ground's.
+    pub offset: Option<IVec2>,
+}
+
+pub struct Joined<Shape> {
+    /// Lowest first.
+    pub tilemaps: Vec<Tilemap>,
+    /// The ground's offset, with y down.
+    pub ground_offset: Vec2,
+    /// What the board needs to lie under them.
+    pub shape: Shape,
 }
 
 impl SpawnedLayers<'_, '_> {
-    /// Makes a layer of each tilemap that has tiles. Returns what the board needs to lie under them.
+    /// Makes a layer of each tilemap that has tiles.
     pub(super) fn join(
         &mut self,
         draft: &mut Draft,
         asset: &TiledMapAsset,
+        storage: &TiledMapStorage,
         anchor: TilemapAnchor,
-    ) -> impl Bundle + use<> {
+    ) -> Joined<impl Bundle + use<>> {
         let (size, cell) = (asset.tilemap_size, grid_size_from_map(&asset.map));
         let (loaded, kind) = (tilemap_type_from_map(&asset.map), true_type(asset));
         // With the other rows indented, the top row must go where the loader has the odd ones.
@@ -36,63 +65,99 @@ impl SpawnedLayers<'_, '_> {
             if kind == loaded { Vec2::ZERO } else { Vec2::X * (x(1, &loaded) - x(0, &kind)) }
         };
 
-        let layers = self.within(draft.board, Vec3::ZERO);
+        let mut tilemaps = Vec::new();
         let mut ground = None;
-        let mut tilesets = HashSet::new();
-        for &(layer, offset) in &layers {
-            for tilemap in self.children.relationship_sources::<Children>(layer) {
-                let Ok((tileset, &tile)) = self.tilemaps.get(tilemap) else { continue };
+        for (layer, offset) in flatten(&asset.map) {
+            let Some(parent) = storage.get_layer_entity(layer.id()) else { continue };
+            for entity in self.children.relationship_sources::<Children>(parent) {
+                let Ok((tileset, &tile, has_tiles)) = self.tilemaps.get(entity) else { continue };
+                let Some(pictures) = get_tileset_from_map(&asset.map, tileset.0) else { continue };
+                if !self.pictures.can_be_drawn(entity, pictures) {
+                    draft.commands.entity(entity).try_despawn();
+                    continue;
+                }
+                self.pictures.renumber(entity, pictures);
+                if !has_tiles {
+                    continue;
+                }
                 let realignment = realignment(&tile);
-                if let Ok(mut transform) = self.transforms.get_mut(tilemap) {
+                if let Ok(mut transform) = self.transforms.get_mut(entity) {
                     transform.translation += realignment.extend(0.0);
                 }
-                draft.commands.entity(tilemap).try_insert((LayerOf(draft.board), kind));
-                // The loader centres a picture on its cell. In Tiled, they share a bottom left corner.
-                let overhang = (Vec2::from(tile) - Vec2::from(cell)) / 2.0;
-                ground.get_or_insert((tile, offset.xy() + realignment - overhang));
-                tilesets.insert(tileset.0 as usize);
+                let (lowest, origin, ..) =
+                    *ground.get_or_insert((parent, offset, tile, realignment));
+                let offset = cells_moved(&asset.map, offset - origin).map(|it| it * ivec2(1, -1));
+                let mut tilemap = draft.commands.entity(entity);
+                if let Some(offset) = offset.filter(|&offset| offset != IVec2::ZERO) {
+                    tilemap.try_insert(LayerOffset(offset));
+                }
+                tilemap.try_insert((LayerOf(draft.board), kind));
+                let (layer_name, is_ground) = (layer.name.clone(), parent == lowest);
+                tilemaps.push(Tilemap {
+                    entity,
+                    layer_name,
+                    tileset: tileset.0,
+                    is_ground,
+                    offset,
+                });
             }
         }
-        report_left_out(draft, asset, &tilesets);
-        self.lower(draft.board, excess_height(layers.iter().map(|(_, offset)| offset.z)));
+        report_left_out(draft, asset, &tilemaps);
 
-        let (tile, shift) = ground.unwrap_or((Vec2::from(cell).into(), Vec2::ZERO));
-        (size, cell, tile, kind, Layout::shifted_by(shift))
+        let (_, ground_offset, tile, realignment) =
+            ground.unwrap_or((draft.board, Vec2::ZERO, Vec2::from(cell).into(), Vec2::ZERO));
+        // The loader centres a picture on its cell. In Tiled, they share a bottom left corner.
+        let overhang = (Vec2::from(tile) - Vec2::from(cell)) / 2.0;
+        let shift = ground_offset * vec2(1.0, -1.0) + realignment - overhang;
+        Joined {
+            tilemaps,
+            ground_offset,
+            shape: (size, cell, tile, kind, Layout::shifted_by(shift)),
+        }
+    }
+
+    /// Puts the top layer at z 0, under the overlay, and the others below it.
+    ///
+    /// The loader counts a group's z into each of its layers' a second time.
+    pub(super) fn stack(
+        &mut self,
+        asset: &TiledMapAsset,
+        storage: &TiledMapStorage,
+        TiledMapLayerZOffset(spacing): TiledMapLayerZOffset,
+    ) {
+        let mut set_z = |layer: Option<Entity>, z| {
+            if let Some(mut transform) = layer.and_then(|it| self.transforms.get_mut(it).ok()) {
+                transform.translation.z = z;
+            }
+        };
+        storage.layers().for_each(|(_, &layer)| set_z(Some(layer), 0.0));
+        let layers = flatten(&asset.map);
+        let gaps = layers.len().saturating_sub(1) as f32;
+        let is_default = spacing == TiledMapLayerZOffset::default().0;
+        let spacing = if is_default { spacing.min(MAX_DEPTH / gaps) } else { spacing };
+        for (index, (layer, _)) in layers.iter().enumerate() {
+            let z = index as f32 * spacing - (gaps * spacing).max(0.0);
+            set_z(storage.get_layer_entity(layer.id()), z);
+        }
     }
 
     /// The units are drawn in place of these objects.
-    pub(super) fn hide_objects(&self, draft: &mut Draft, name: &str) {
-        for (layer, _) in self.within(draft.board, Vec3::ZERO) {
+    pub(super) fn hide_objects(&self, draft: &mut Draft, storage: &TiledMapStorage, name: &str) {
+        for (_, &layer) in storage.layers() {
             if let Ok((TiledLayer::Objects, its)) = self.layers.get(layer)
-                && fold(&its.0) == fold(name)
+                && is_same_name(&its.0, name)
             {
                 draft.commands.entity(layer).try_insert(Visibility::Hidden);
             }
         }
     }
 
-    /// The layers of a map or a group, lowest first, and where each lies on the map.
-    fn within(&self, parent: Entity, origin: Vec3) -> Vec<(Entity, Vec3)> {
-        let mut layers = Vec::new();
-        for layer in self.children.relationship_sources::<Children>(parent) {
-            let Ok(transform) = self.transforms.get(layer) else { continue };
-            match self.layers.get(layer) {
-                Ok((TiledLayer::Group, _)) => {
-                    layers.extend(self.within(layer, origin + transform.translation));
-                }
-                Ok(_) => layers.push((layer, origin + transform.translation)),
-                Err(_) => {}
-            }
-        }
-        layers
-    }
-
-    fn lower(&mut self, map: Entity, by: f32) {
-        for layer in self.children.relationship_sources::<Children>(map) {
-            if self.layers.contains(layer)
-                && let Ok(mut transform) = self.transforms.get_mut(layer)
-            {
-                transform.translation.z -= by;
+    /// A map that was cloned with its children has copies of layers that its loader never made.
+    pub(super) fn despawn_strays(&self, draft: &mut Draft, storage: &TiledMapStorage) {
+        let own: HashSet<_> = storage.layers().map(|(_, &layer)| layer).collect();
+        for child in self.children.relationship_sources::<Children>(draft.board) {
+            if self.layers.contains(child) && !own.contains(&child) {
+                draft.commands.entity(child).try_despawn();
             }
         }
     }
@@ -109,16 +174,27 @@ fn true_type(asset: &TiledMapAsset) -> TilemapType {
     }
 }
 
-fn report_left_out(draft: &mut Draft, asset: &TiledMapAsset, spawned: &HashSet<usize>) {
-    let mut used = HashSet::new();
-    for (layer, _) in super::objects::flatten(asset.map.layers(), Vec2::ZERO) {
-        if let Some(tiles) = layer.as_tile_layer() {
-            asset.for_each_tile(&tiles, |tile, _, _, _| _ = used.insert(tile.tileset_index()));
+/// Names each tileset that is not drawn, and the first tile of each layer that is not.
+fn report_left_out(draft: &mut Draft, asset: &TiledMapAsset, tilemaps: &[Tilemap]) {
+    let corner = super::grid::top_left_cell(&asset.map);
+    let mut is_missing = vec![false; asset.map.tilesets().len()];
+    for (layer, _) in flatten(&asset.map) {
+        let Some(tiles) = layer.as_tile_layer() else { continue };
+        let mut lost = Vec::new();
+        asset.for_each_tile(&tiles, |tile, _, _, cell| match tile.get_tile() {
+            Some(_) => is_missing[tile.tileset_index()] = true,
+            None => lost.push(((corner + cell).yx().to_array(), tile.id())),
+        });
+        if let Some(&([y, x], id)) = lost.iter().min() {
+            let (layer, cell) = (layer.name.clone(), ivec2(x, y));
+            draft.report(match id {
+                TURNED_IDS.. => FileFault::TurnedHex { layer, cell },
+                _ => FileFault::UnknownTile { layer, cell },
+            });
         }
     }
-    for (index, tileset) in asset.map.tilesets().iter().enumerate() {
-        if used.contains(&index) && !spawned.contains(&index) {
-            draft.report(FileFault::TilesetLeftOut(tileset.name.clone()));
-        }
+    tilemaps.iter().for_each(|tilemap| is_missing[tilemap.tileset as usize] = false);
+    for (tileset, _) in asset.map.tilesets().iter().zip(is_missing).filter(|&(_, it)| it) {
+        draft.report(FileFault::TilesetLeftOut(tileset.name.clone()));
     }
 }

@@ -1,10 +1,13 @@
 //! Makes one board of the tilemaps that `bevy_ecs_tiled` spawns.
 
+mod grid;
 mod layers;
+mod loader;
 mod objects;
+mod pictures;
 mod terrain;
 
-use bevy::{asset::AssetTrackingSystems, prelude::*};
+use bevy::{asset::AssetTrackingSystems, ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tiled::prelude::*;
 
 use super::Draft;
@@ -13,12 +16,17 @@ use crate::{
     prelude::*,
 };
 use layers::SpawnedLayers;
+use terrain::SpawnedTiles;
+
+pub(super) use loader::install as install_guard;
 
 pub fn plugin(app: &mut App) {
     app.add_observer(stop_waiting::<TiledBoard>)
         .add_observer(respawn)
         .add_observer(unmake_board)
         .add_observer(make_board)
+        .add_observer(terrain::refill_holes::<Insert>)
+        .add_observer(terrain::refill_holes::<Remove>)
         .add_systems(
             PreUpdate,
             // The loader despawns a map that fails.
@@ -79,18 +87,23 @@ fn report_failures(
 /// The map may have been spawned already, with other settings or none.
 fn respawn(
     board: On<Insert, (TiledBoard, TiledMap)>,
-    maps: Query<(), (With<TiledBoard>, With<TiledMap>)>,
+    maps: Query<&TiledMapStorage, (With<TiledBoard>, With<TiledMap>, Allow<Disabled>)>,
+    owners: Query<&TiledMapReference, Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    if maps.contains(board.entity) {
-        commands.entity(board.entity).try_insert(RespawnTiledMap);
+    let Ok(storage) = maps.get(board.entity) else { return };
+    let mut map = commands.entity(board.entity);
+    // A clone lists the original's layers, which the loader would despawn.
+    if owners.iter_many(storage.layers().map(|(_, layer)| layer)).any(|it| it.0 != board.entity) {
+        map.try_insert(TiledMapStorage::default());
     }
+    map.try_insert(RespawnTiledMap);
 }
 
 /// With no size, the board is not read afresh for each layer that goes.
 fn unmake_board(
     map: On<Add, RespawnTiledMap>,
-    boards: Query<(), With<TiledBoard>>,
+    boards: Query<(), (With<TiledBoard>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     if boards.contains(map.entity) {
@@ -101,26 +114,37 @@ fn unmake_board(
 
 fn make_board(
     created: On<TiledEvent<MapCreated>>,
-    maps: Query<(&TiledBoard, &TiledMap, &TiledMapStorage, &TilemapAnchor)>,
+    maps: Query<(&TiledBoard, &TiledMap, &TiledMapStorage, &TilemapAnchor, &TiledMapLayerZOffset)>,
     assets: Res<Assets<TiledMapAsset>>,
-    mut layers: SpawnedLayers,
+    (mut layers, tiles): (SpawnedLayers, SpawnedTiles),
     mut commands: Commands,
 ) {
     let board = created.origin;
-    let Ok((settings, TiledMap(file), storage, anchor)) = maps.get(board) else { return };
+    let Ok((settings, TiledMap(file), storage, anchor, spacing)) = maps.get(board) else { return };
     // The event goes on to each of the map's ancestors.
     let Some(asset) = assets.get(file).filter(|_| created.entity == board) else { return };
     let mut draft = Draft { board, file: name_of(file), commands: &mut commands };
+    draft.keep_units_of(vec![draft.file.clone()]);
 
     // The size comes last, so that the board reads its tiles once.
     draft.commands.entity(board).try_remove::<TilemapSize>();
-    let shape = layers.join(&mut draft, asset, *anchor);
-    terrain::paint(&mut draft, &asset.map, storage, settings.cost_property.as_deref());
-    draft.commands.entity(board).try_insert(shape).try_remove::<Awaiting<TiledBoard>>();
+    layers.despawn_strays(&mut draft, storage);
+    layers.stack(asset, storage, *spacing);
+    let joined = layers.join(&mut draft, asset, storage, *anchor);
+    tiles.paint(&mut draft, asset, &joined.tilemaps, settings.cost_property.as_deref());
+    draft.commands.entity(board).try_insert(joined.shape);
+    // A finite map does not record on which side it has grown.
+    if asset.map.infinite() {
+        let corner = grid::top_left_cell(&asset.map);
+        draft.set_origin(ivec2(corner.x, -corner.y - asset.tilemap_size.y as i32));
+    }
+    draft.commands.entity(board).try_remove::<Awaiting<TiledBoard>>();
 
-    if let Some(name) = &settings.unit_layer {
-        layers.hide_objects(&mut draft, name);
-        match objects::recruits(asset, name) {
+    if let Err(error) = BoardError::check(asset.tilemap_size.into()) {
+        draft.report(error.into());
+    } else if let Some(name) = &settings.unit_layer {
+        layers.hide_objects(&mut draft, storage, name);
+        match objects::recruits(asset, name, joined.ground_offset) {
             Some(recruits) => draft.place(draft.file.clone(), recruits),
             None => draft.report(FileFault::UnknownLayer(name.clone())),
         }

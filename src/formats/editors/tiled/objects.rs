@@ -5,27 +5,31 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
-    TiledMapAsset,
-    tiled::{
-        ChunkData, Layer, Map, Object, ObjectAlignment, ObjectData, ObjectShape, Orientation,
-        StaggerAxis, StaggerIndex, TileLayer,
-    },
+    TiledMapAsset, tile_size,
+    tiled::{Map, Object, ObjectAlignment, ObjectData, ObjectShape, Orientation},
 };
 
-use crate::{board::fold, formats::editors::units::Recruit};
+use super::grid::{cell_at, flatten, projection, top_left_cell};
+use crate::{board::is_same_name, formats::editors::units::Recruit};
 
-/// The objects of every object layer of this name, unless there is no such layer.
-pub fn recruits(asset: &TiledMapAsset, name: &str) -> Option<Vec<Recruit<ObjectData>>> {
+/// The objects of every object layer of this name, unless there is no such layer. The board lies
+/// under a layer whose offset is `ground`.
+pub fn recruits(
+    asset: &TiledMapAsset,
+    name: &str,
+    ground: Vec2,
+) -> Option<Vec<Recruit<ObjectData>>> {
     let (map, corner) = (&asset.map, top_left_cell(&asset.map));
-    let layers = flatten(map.layers(), Vec2::ZERO);
-    let ground = layers.iter().find(|(layer, _)| layer.as_tile_layer().is_some());
-    let ground = ground.map_or(Vec2::ZERO, |&(_, offset)| offset);
+    let from_screen = projection(map).inverse();
     let mut recruits = None;
-    for (layer, offset) in layers.iter().filter(|(layer, _)| fold(&layer.name) == fold(name)) {
+    for (layer, offset) in flatten(map).iter().filter(|(layer, _)| is_same_name(&layer.name, name))
+    {
         let Some(layer) = layer.as_object_layer() else { continue };
         recruits.get_or_insert_with(Vec::new).extend(layer.objects().map(|object| {
-            let point = foot(map, &object) + unproject(map, offset - ground);
-            let cell = cell_at(map, point).saturating_sub(corner);
+            let on_screen = Rot2::degrees(object.rotation) * foot(map, &object) + offset - ground;
+            let point = vec2(object.x, object.y) + from_screen * on_screen;
+            let cell = if point.is_finite() { cell_at(map, point) } else { IVec2::MIN };
+            let cell = cell.saturating_sub(corner);
             let tile = ivec2(cell.x, (asset.tilemap_size.y as i32 - 1).saturating_sub(cell.y));
             let object = with_its_tile(&object);
             let name = if object.name.is_empty() { &object.user_type } else { &object.name };
@@ -33,21 +37,6 @@ pub fn recruits(asset: &TiledMapAsset, name: &str) -> Option<Vec<Recruit<ObjectD
         }));
     }
     recruits
-}
-
-/// Layers in place of their groups, lowest first, each with its whole offset.
-pub fn flatten<'a>(
-    layers: impl Iterator<Item = Layer<'a>>,
-    origin: Vec2,
-) -> Vec<(Layer<'a>, Vec2)> {
-    let leaves = |layer: Layer<'a>| {
-        let offset = origin + vec2(layer.offset_x, layer.offset_y);
-        match layer.as_group_layer() {
-            Some(group) => flatten(group.layers(), offset),
-            None => vec![(layer, offset)],
-        }
-    };
-    layers.flat_map(leaves).collect()
 }
 
 /// Tiled shows a tile's class and properties on each object made from it, but does not save them there.
@@ -62,33 +51,28 @@ fn with_its_tile(object: &Object) -> ObjectData {
     data
 }
 
-/// The loader starts an infinite map at the first chunk of any layer that is in no group.
-fn top_left_cell(map: &Map) -> IVec2 {
-    let first_chunk = |layer: Layer| match layer.as_tile_layer()? {
-        TileLayer::Infinite(layer) => layer.chunks().map(|(at, _)| at.into()).reduce(IVec2::min),
-        TileLayer::Finite(_) => None,
-    };
-    let chunk = map.layers().filter_map(first_chunk).reduce(IVec2::min).unwrap_or_default();
-    chunk * uvec2(ChunkData::WIDTH, ChunkData::HEIGHT).as_ivec2()
-}
-
-/// Where an object stands: the middle of a shape, or half a cell above the bottom of a picture.
+/// Where an object stands, on the screen and from its position, before it is turned: the middle of a
+/// shape, or half a cell above the bottom of a picture.
 fn foot(map: &Map, object: &Object) -> Vec2 {
-    let size = match object.shape {
+    let middle = match object.shape {
         ObjectShape::Rect { width, height }
         | ObjectShape::Ellipse { width, height }
-        | ObjectShape::Capsule { width, height } => vec2(width, height),
-        _ => Vec2::ZERO,
-    };
-    let turn = Rot2::degrees(object.rotation);
-    let from_origin = match object.get_tile() {
-        Some(tile) => {
-            let foot = vec2(size.x / 2.0, size.y - size.y.min(map.tile_height as f32) / 2.0);
-            unproject(map, turn * (foot - size * pivot(map, tile.get_tileset().object_alignment)))
+        | ObjectShape::Capsule { width, height } => vec2(width, height) / 2.0,
+        // Text is upright even on an isometric map.
+        ObjectShape::Text { width, height, .. } => return vec2(width, height) / 2.0,
+        ObjectShape::Polygon { ref points } | ObjectShape::Polyline { ref points } => {
+            points.iter().fold(Rect::EMPTY, |bounds, &it| bounds.union_point(it.into())).center()
         }
-        None => turn * (size / 2.0),
+        ObjectShape::Point(..) => Vec2::ZERO,
     };
-    vec2(object.x, object.y) + from_origin
+    let Some(tile) = object.get_tile().and_then(|tile| tile.get_tile()) else {
+        return projection(map) * middle;
+    };
+    let (tileset, unscaled) = (tile.tileset(), Vec2::from(tile_size(&tile)));
+    let size = Vec2::select(middle.cmpeq(Vec2::ZERO), unscaled, 2.0 * middle);
+    let drawing_offset = ivec2(tileset.offset_x, tileset.offset_y).as_vec2() * size / unscaled;
+    let foot = vec2(size.x / 2.0, size.y - size.y.min(map.tile_height as f32) / 2.0);
+    foot + drawing_offset - size * pivot(map, tileset.object_alignment)
 }
 
 /// The point of a picture that an object's position names, from 0,0 at the top left to 1,1.
@@ -106,38 +90,4 @@ fn pivot(map: &Map, alignment: ObjectAlignment) -> Vec2 {
         Unspecified | BottomLeft => vec2(0.0, 1.0),
         BottomRight => vec2(1.0, 1.0),
     }
-}
-
-/// Objects on an isometric map are placed along its two axes, in cells as long as a tile is high.
-fn unproject(map: &Map, on_screen: Vec2) -> Vec2 {
-    let across = on_screen.x * map.tile_height as f32 / map.tile_width as f32;
-    match map.orientation {
-        Orientation::Isometric => vec2(on_screen.y + across, on_screen.y - across),
-        _ => on_screen,
-    }
-}
-
-fn cell_at(map: &Map, point: Vec2) -> IVec2 {
-    let cell = uvec2(map.tile_width, map.tile_height).as_vec2();
-    match (map.orientation, map.stagger_axis) {
-        (Orientation::Hexagonal, StaggerAxis::Y) => nearest_hex(map, cell, point),
-        (Orientation::Hexagonal, StaggerAxis::X) => nearest_hex(map, cell.yx(), point.yx()).yx(),
-        (Orientation::Isometric, _) => (point / cell.y).floor().as_ivec2(),
-        _ => (point / cell).floor().as_ivec2(),
-    }
-}
-
-/// For staggered rows. Staggered columns are the same with x and y swapped.
-fn nearest_hex(map: &Map, cell: Vec2, point: Vec2) -> IVec2 {
-    let side = map.hex_side_length.map_or(cell.y / 2.0, |side| side as f32);
-    let pitch = vec2(cell.x, (cell.y + side) / 2.0);
-    let from_first = (point - cell / 2.0) / pitch;
-    let [above, below] = [0.0, 1.0].map(|step| {
-        let row = from_first.y.floor() + step;
-        let is_indented = (row % 2.0 != 0.0) == (map.stagger_index == StaggerIndex::Odd);
-        let along = from_first.with_x(from_first.x - if is_indented { 0.5 } else { 0.0 });
-        let hex = vec2(along.x.round(), row);
-        (hex.as_ivec2(), ((along - hex) * pitch).length_squared())
-    });
-    if above.1 <= below.1 { above.0 } else { below.0 }
 }

@@ -1,49 +1,122 @@
 //! Reads terrain from the class and the cost property of each tile in a tileset.
 
+use std::collections::BTreeSet;
+
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    platform::collections::HashMap,
+    prelude::*,
+};
 use bevy_ecs_tiled::prelude::{
-    tiled::{Map, Properties, PropertyValue},
+    tiled::{Properties, PropertyValue, Tile},
     *,
 };
 
+use super::layers::Tilemap;
 use crate::{
-    board::{Terrain, fold},
+    board::{EmptyCells, Layers, Terrain, fold},
     formats::{FileFault, TerrainName, editors::Draft, price::Price, rule_file::OwnCost},
 };
 
-pub(super) fn paint(
-    draft: &mut Draft,
-    map: &Map,
-    storage: &TiledMapStorage,
-    property: Option<&str>,
-) {
-    let key = fold(property.unwrap_or("cost"));
-    let mut every_tile = map.tilesets().iter().flat_map(|tileset| tileset.tiles());
-    if let Some(property) = property
-        && !every_tile.any(|(_, tile)| find(&tile.properties, &key).is_some())
-    {
-        draft.report(FileFault::UnknownProperty(property.into()));
-    }
+/// On a tile that has no terrain and nothing under it, above the lowest layer. A board would take it
+/// for ground, so it has the terrain of a cell with no tile.
+#[derive(Component, Clone)]
+pub struct OverHole;
 
-    for (&(tileset, id), entities) in storage.tiles() {
-        let Some(tile) = get_tile_from_map(map, tileset, id) else { continue };
-        let cost = find(&tile.properties, &key).map(|value| {
-            let of = format!("{} tile {id}", tile.tileset().name);
-            price(value).terrain(&of).unwrap_or_else(|fault| {
-                draft.report(fault);
-                Terrain::IMPASSABLE
-            })
-        });
-        let name = (!tile.user_type.is_empty()).then(|| TerrainName::new(tile.user_type.clone()));
-        for &entity in entities {
-            let mut tile = draft.commands.entity(entity);
-            match (name.clone(), cost) {
-                (Some(name), Some(cost)) => tile.try_insert((name, OwnCost(cost))),
-                (Some(name), None) => tile.try_insert(name),
-                (None, Some(cost)) => tile.try_insert(cost),
-                (None, None) => break,
-            };
+#[derive(SystemParam)]
+pub struct SpawnedTiles<'w, 's> {
+    tiles: Query<'w, 's, (Entity, &'static TiledTileId, &'static TilePos)>,
+    children: Query<'w, 's, &'static Children>,
+    empty_cells: Query<'w, 's, &'static EmptyCells>,
+}
+
+impl SpawnedTiles<'_, '_> {
+    pub(super) fn paint(
+        &self,
+        draft: &mut Draft,
+        asset: &TiledMapAsset,
+        tilemaps: &[Tilemap],
+        property: Option<&str>,
+    ) {
+        let key = fold(property.unwrap_or("cost"));
+        let mut every_tile = asset.map.tilesets().iter().flat_map(|tileset| tileset.tiles());
+        if let Some(property) = property
+            && !every_tile.any(|(_, tile)| find(&tile.properties, &key).is_some())
+        {
+            draft.report(FileFault::UnknownProperty(property.into()));
+        }
+
+        let (size, hole) = (asset.tilemap_size, hole(self.empty_cells.get(draft.board).ok()));
+        let mut is_covered = vec![false; size.count()];
+        let mut kinds = HashMap::new();
+        let mut off_hexes = BTreeSet::new();
+        for tilemap in tilemaps {
+            let tiles = self.children.relationship_sources::<Children>(tilemap.entity);
+            for (entity, &TiledTileId(id), position) in self.tiles.iter_many(tiles) {
+                let kind = kinds.entry((tilemap.tileset, id)).or_insert_with(|| {
+                    let tile = get_tile_from_map(&asset.map, tilemap.tileset, id);
+                    tile.map(|tile| read(draft, &tile, id, &key)).unwrap_or_default()
+                });
+                if tilemap.offset.is_none() && *kind != (None, None) {
+                    off_hexes.insert(&tilemap.layer_name);
+                }
+                let cell = UVec2::from(position)
+                    .as_ivec2()
+                    .saturating_add(tilemap.offset.unwrap_or_default());
+                let is_lowest = TilePos::from_i32_pair(cell.x, cell.y, &size).is_some_and(|cell| {
+                    !std::mem::replace(&mut is_covered[cell.to_index(&size)], true)
+                });
+                let mut tile = draft.commands.entity(entity);
+                match kind.clone() {
+                    (Some(name), Some(cost)) => tile.try_insert((name, OwnCost(cost))),
+                    (Some(name), None) => tile.try_insert(name),
+                    (None, Some(cost)) => tile.try_insert(cost),
+                    _ if is_lowest && !tilemap.is_ground => tile.try_insert((OverHole, hole)),
+                    _ => continue,
+                };
+            }
+        }
+
+        off_hexes.into_iter().for_each(|name| draft.report(FileFault::LayerOffHexes(name.clone())));
+        if !kinds.values().any(|(name, cost)| name.is_some() && cost.is_some()) {
+            let names = kinds.into_values().filter_map(|(name, _)| Some(name?.0.into_owned()));
+            draft.expect_prices(names.collect());
         }
     }
+}
+
+fn read(
+    draft: &mut Draft,
+    tile: &Tile,
+    id: u32,
+    key: &str,
+) -> (Option<TerrainName>, Option<Terrain>) {
+    let cost = find(&tile.properties, key).map(|value| {
+        let of = format!("{} tile {id}", tile.tileset().name);
+        price(value).terrain(&of).unwrap_or_else(|fault| {
+            draft.report(fault);
+            Terrain::IMPASSABLE
+        })
+    });
+    ((!tile.user_type.is_empty()).then(|| TerrainName::new(tile.user_type.clone())), cost)
+}
+
+fn hole(empty_cells: Option<&EmptyCells>) -> Terrain {
+    empty_cells.map_or(Terrain::IMPASSABLE, |empty| empty.0)
+}
+
+/// An observer: a hole that has a picture over it is still one of the [`EmptyCells`].
+pub fn refill_holes<E: EntityEvent>(change: On<E, EmptyCells>, mut commands: Commands) {
+    let refill = |In(board): In<Entity>,
+                  boards: Query<(&Layers, Option<&EmptyCells>), Allow<Disabled>>,
+                  tiles: Query<(Entity, &TilemapId), (With<OverHole>, Allow<Disabled>)>,
+                  mut commands: Commands| {
+        let Ok((layers, empty_cells)) = boards.get(board) else { return };
+        for (tile, _) in tiles.iter().filter(|(_, map)| layers.iter().any(|it| it == map.0)) {
+            commands.entity(tile).try_insert(hole(empty_cells));
+        }
+    };
+    commands.run_system_cached_with(refill, change.event_target());
 }
 
 /// A property by its folded name, or else such a member of a class property.
