@@ -1,55 +1,41 @@
-//! Finds what no game could have left in a save.
+//! Finds what no game could have left in a save, and no later step would put right.
+//!
+//! A game can put a unit anywhere, and each step of a route is checked when it is due. That leaves
+//! the step under way.
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{Blocker, Order, chart::Charter, leg::Leg, step::Way};
+use super::{Blocker, chart::Charter, leg::Leg, step::Way};
 use crate::{
     board::BoardError,
-    pathfinder::{Route, RouteError, Search},
-    rules::Others,
+    pathfinder::{RouteError, Search},
     unit::{Footing, OnTile, Reserved},
 };
 
-/// A unit that is off its board, or whose walk is said to fit the rules and does not.
+/// A unit whose board is missing, or whose leg is not its own or leads into a wall.
 pub fn find_unsound_unit(
-    units: Query<(Entity, &OnTile, Footing, Option<(&Order, &Route)>, Option<&Leg>, Has<Reserved>)>,
+    units: Query<(Entity, &OnTile, Footing, Option<&Leg>, Has<Reserved>)>,
     charter: Charter,
 ) -> Option<(TilePos, RouteError)> {
     let revision = charter.survey.changes.revision();
-    units.iter().find_map(|(unit, on, footing, walk, leg, is_reserved)| {
+    units.iter().find_map(|(unit, on, footing, leg, is_reserved)| {
+        use RouteError::*;
         let (place, origin) = (footing.place()?, footing.origin()?);
-        let check = || {
-            use RouteError::*;
-            if let Err(error @ (StartOffMap(_) | Board(BoardError::NotABoard))) =
-                charter.survey.outlook(Search::unit(unit).at(place))
-            {
-                return Err(error);
+        let is_astray = leg.is_some() != is_reserved || leg.is_some_and(|leg| leg.at != place);
+        let error = match charter.survey.outlook(Search::unit(unit).at(place)) {
+            Err(error @ Board(BoardError::NotABoard)) => error,
+            Err(error @ StartOffMap(_)) if is_astray => error,
+            _ if is_astray => NotANeighbor(origin),
+            Err(_) => return None,
+            Ok(_) => {
+                let is_onward = charter.step(unit).is_none_or(|step| step.way == Way::Onward);
+                // After an edit, a leg is looked at again before it lands.
+                let leg = leg.filter(|it| it.checked == Some(revision) && is_onward && !it.sealed);
+                let Blocker::Terrain(wall) = charter.closed(unit, leg?)? else { return None };
+                StepForbidden(wall)
             }
-            if leg.is_some() != is_reserved || leg.is_some_and(|leg| leg.at != place) {
-                return Err(NotANeighbor(origin));
-            }
-            let is_onward = charter.step(unit).is_none_or(|step| step.way == Way::Onward);
-            let leg = leg.filter(|leg| leg.checked == Some(revision) && is_onward && !leg.sealed);
-            if let Some(Blocker::Terrain(wall)) = leg.and_then(|leg| charter.closed(unit, leg)) {
-                return Err(StepForbidden(wall));
-            }
-            let Some((order, route)) = walk else { return Ok(()) };
-            if route.start() != origin {
-                return Err(NotANeighbor(route.start()));
-            }
-            // After an edit, a route is looked at again when its next step is due.
-            if order.checked.is_some_and(|it| it == charter.survey.changes.revision_for(it.1))
-                && !order.routing.is_forced()
-            {
-                let mut outlook = charter.survey.outlook(order.search(unit))?;
-                (outlook.crowd.others, outlook.heeds_zones) = (Others::Ignored, false);
-                let cells: Result<Vec<_>, _> =
-                    route.places().map(|at| outlook.goal(at.into())).collect();
-                outlook.follow_part(cells?)?;
-            }
-            Ok(())
         };
-        Some((on.0, check().err()?))
+        Some((on.0, error))
     })
 }

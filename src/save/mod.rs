@@ -5,18 +5,12 @@
 //! whose maps come from assets, and checks what it loads.
 
 #[cfg(feature = "serialize")]
-mod error;
-#[cfg(feature = "serialize")]
 mod format;
-#[cfg(feature = "serialize")]
-mod maps;
 mod references;
-#[cfg(feature = "serialize")]
-mod text;
 mod types;
 
 #[cfg(feature = "serialize")]
-pub use {error::SaveError, format::SaveFormat};
+pub use format::{SaveError, SaveFormat};
 
 pub(crate) fn plugin(app: &mut bevy::app::App) {
     app.add_plugins((types::plugin, references::plugin));

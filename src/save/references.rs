@@ -20,12 +20,8 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     // These two can map their entities, but do not do so as components.
-    load_with::<TilemapId>(app, |entity, saved, _, mut mapper, _| {
-        replace(entity, saved, |map: &mut TilemapId| map.map_entities(&mut mapper));
-    });
-    load_with::<TileStorage>(app, |entity, saved, _, mut mapper, _| {
-        replace(entity, saved, |tiles: &mut TileStorage| tiles.map_entities(&mut mapper));
-    });
+    map_as_component::<TilemapId>(app);
+    map_as_component::<TileStorage>(app);
     // A board's list is made anew from its units, so that they can be loaded without it.
     load_with::<UnitOf>(app, |entity, saved, _, mapper, _| {
         let Some(UnitOf(board)) = UnitOf::from_reflect(saved) else { return };
@@ -55,9 +51,31 @@ fn load_with<C: Component + FromReflect + TypePath + GetTypeRegistration>(
     app: &mut App,
     load: Load,
 ) {
+    let usual = ReflectComponentFns::new::<C>();
+    register::<C>(app, ReflectComponentFns { apply_or_insert_mapped: load, ..usual });
+}
+
+fn map_as_component<C: Component + FromReflect + TypePath + GetTypeRegistration + MapEntities>(
+    app: &mut App,
+) {
+    let functions = ReflectComponentFns {
+        apply_or_insert_mapped: |entity, saved, _, mut mapper, _| {
+            replace(entity, saved, |component: &mut C| {
+                MapEntities::map_entities(component, &mut mapper)
+            });
+        },
+        map_entities: |value, mut mapper| {
+            if let Some(component) = value.downcast_mut::<C>() {
+                MapEntities::map_entities(component, &mut mapper);
+            }
+        },
+        ..ReflectComponentFns::new::<C>()
+    };
+    register::<C>(app, functions);
+}
+
+fn register<C: GetTypeRegistration>(app: &mut App, functions: ReflectComponentFns) {
     let mut registration = C::get_type_registration();
-    let functions =
-        ReflectComponentFns { apply_or_insert_mapped: load, ..ReflectComponentFns::new::<C>() };
     registration.insert(ReflectComponent::new(functions));
     app.register_type::<C>();
     app.world().resource::<AppTypeRegistry>().write().overwrite_registration(registration);

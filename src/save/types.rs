@@ -40,18 +40,20 @@ macro_rules! saved_types {
     ($($name:ty),* $(,)?) => { &[$(SavedType::of::<$name>()),*] };
 }
 
-/// What a map that the game has spawned has already.
+/// What an entity is spawned or dressed with. One that stays through a load keeps its own.
 #[rustfmt::skip]
 pub const SHAPE: &[SavedType] = saved_types![
     Name, Transform, TilePos, TilemapId, TileStorage, TilemapGridSize, TilemapTileSize, TilemapAnchor,
-    TilemapType, TilemapSize, LayerOffset, LayerOf, Layers, Board,
+    TilemapType, TilemapSize, LayerOf, Layers, Board, ChildOf, TileFlip, TileColor, TileVisible,
+    TileOffset, NoGlide,
 ];
 
 /// In the order of loading, in which a name comes before what it stands for, so that what was saved
 /// has the last word.
 #[rustfmt::skip]
 pub const STATE: &[SavedType] = saved_types![
-    // Tiles.
+    // Layers and tiles.
+    LayerOffset,
     OwnCost, TerrainName, TileTextureIndex, Terrain, Road, Penalty, Height, KnownTo, Blend,
     // Boards, and what lies between tiles.
     Diagonals, Wrap, EmptyCells, TerrainByTexture, ChargeTileLeft, Fog, Lift, DepthSort, Placed,
@@ -59,7 +61,7 @@ pub const STATE: &[SavedType] = saved_types![
     // Units.
     OnTile, ClassName, UnitOf, MovementClass, Facing, Side, Footprint, UnitLayer, Climbing,
     MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,
-    Weapon, Speed, ManualPace, Paused, TileOffset, NoGlide, PlacedBy, Selectable, Selected, SteeredArrow,
+    Weapon, Speed, ManualPace, Paused, PlacedBy, Selectable, Selected, SteeredArrow,
     // Their walks.
     Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional,
     // Resources.

@@ -31,18 +31,12 @@ pub struct Script {
 #[derive(Resource, Default)]
 pub struct Chronicle {
     pub lines: Vec<String>,
-    numbers: std::collections::HashMap<Entity, u32>,
 }
 
 /// The systems, for a game that has its board and units already or will load them.
 pub fn plugin(app: &mut App) {
     app.init_resource::<Chronicle>()
         .add_systems(FixedUpdate, play.before(MovementSystems::Sync))
-        .add_observer(
-            |added: On<Add, Number>, numbers: Query<&Number>, mut log: ResMut<Chronicle>| {
-                log.numbers.insert(added.entity, numbers.get(added.entity).unwrap().0);
-            },
-        )
         .add_observer(|_: On<MoveEnded>, mut script: ResMut<Script>| script.open_orders -= 1);
     note(app, |started: &MoveStarted, _| format!("starts for {}", started.cost));
     note(app, |step: &StepStarted, _| {
@@ -50,22 +44,25 @@ pub fn plugin(app: &mut App) {
     });
     note(app, |entered: &TileEntered, _| format!("pays {}", entered.cost));
     note(app, |_: &StepTurnedBack, _| "turns back".into());
-    note(app, |ended: &MoveEnded, log| match ended.outcome {
-        MoveOutcome::Blocked(Blocker::Unit(by)) => {
-            format!("is blocked by {:?}", log.numbers.get(&by))
-        }
+    note(app, |ended: &MoveEnded, numbers| match ended.outcome {
+        MoveOutcome::Blocked(Blocker::Unit(by)) => format!("is blocked by {}", name(numbers, by)),
         outcome => outcome.to_string(),
     });
 }
 
-fn note<E: EntityEvent>(app: &mut App, line: fn(&E, &Chronicle) -> String) {
-    app.add_observer(move |event: On<E>, script: Res<Script>, mut log: ResMut<Chronicle>| {
-        // A unit that was gone before a save has no number after it.
-        let unit = log.numbers.get(&event.event_target());
-        let line = line(&event, &log);
-        let unit = unit.filter(|_| !line.contains("despawned")).copied();
-        log.lines.push(format!("{} {unit:?} {line}", script.tick));
-    });
+type Numbers<'w, 's> = Query<'w, 's, &'static Number>;
+
+fn name(numbers: &Numbers, unit: Entity) -> String {
+    numbers.get(unit).map_or("a despawned unit".into(), |number| number.0.to_string())
+}
+
+fn note<E: EntityEvent>(app: &mut App, line: fn(&E, &Numbers) -> String) {
+    app.add_observer(
+        move |event: On<E>, script: Res<Script>, numbers: Numbers, mut log: ResMut<Chronicle>| {
+            let unit = name(&numbers, event.event_target());
+            log.lines.push(format!("{} {unit} {}", script.tick, line(&event, &numbers)));
+        },
+    );
 }
 
 /// Odd seeds have diagonals.

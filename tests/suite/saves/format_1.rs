@@ -3,20 +3,9 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use super::{fresh, load_dynamic_world, only};
-use crate::game::{MoveOutcome::*, *};
+use super::*;
 
-#[derive(Component, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-#[type_path = "game"]
-pub struct Owner(#[entities] pub Entity);
-
-#[derive(Resource, Debug, PartialEq, Reflect)]
-#[reflect(Resource)]
-#[type_path = "game"]
-pub struct Round(pub u32);
-
-fn read(file: &str) -> String {
+pub fn read(file: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
     std::fs::read_to_string(folder.join(file)).unwrap()
 }
@@ -37,13 +26,6 @@ fn open(name: &str) -> Game {
     let mut game = fresh();
     load_onto(&mut game, &[], name);
     game
-}
-
-/// An editor's loader gives an object of its own the same name as the unit.
-pub fn named(game: &mut Game, name: &str) -> Entity {
-    let mut names = game.world_mut().query::<(Entity, &Name, Has<OnTile>)>();
-    let namesakes = names.iter(game.world()).filter(|(_, it, _)| it.as_str() == name);
-    namesakes.max_by_key(|&(.., is_unit)| is_unit).expect(name).0
 }
 
 fn cast<const N: usize>(game: &mut Game, names: [&str; N]) -> [Entity; N] {
@@ -410,15 +392,6 @@ fn each_variant_of_a_rule_keeps_its_meaning() {
     assert_eq!(game.get(ada), Some(&MovementPoints::new(1).with_spending(Spending::Overdraw)));
 }
 
-/// A row of three tiles, with a `TileStorage`.
-pub fn stored_map() -> Game {
-    let mut game = Game::new("...");
-    let mut tiles = TileStorage::empty(game.size);
-    every_tile(game.size).for_each(|tile| tiles.set(&tile, game.tile_entity(tile)));
-    game.configure(tiles);
-    game
-}
-
 #[test]
 fn a_games_own_types_come_back() {
     let mut game = stored_map();
@@ -426,7 +399,7 @@ fn a_games_own_types_come_back() {
     load_onto(&mut game, &maps, "game-types");
     let [ada, flag] = cast(&mut game, ["Ada", "flag"]);
     assert_eq!([ada, flag].map(|it| game.get(it)), [Some(&Owner(tile)), Some(&Owner(ada))]);
-    assert_eq!(game.world().get_resource(), Some(&Round(7)));
+    assert_eq!((game.get(tile), game.world().get_resource()), (Some(&Owner(ada)), Some(&Round(7))));
     game.settle();
     assert_ended(&game, ada, Arrived, [2, 0]);
 }
@@ -449,40 +422,16 @@ fn a_games_own_dynamic_world_loads() {
 }
 
 #[cfg(all(feature = "tiled", feature = "ldtk", feature = "picking"))]
-mod editors {
-    use bevy_ecs_ldtk::prelude::*;
-    use bevy_ecs_tiled::prelude::{RespawnTiledMap, TiledMap};
+mod from_editors {
+    use bevy_ecs_ldtk::prelude::Respawn;
+    use bevy_ecs_tiled::prelude::RespawnTiledMap;
 
     use super::*;
-    use crate::formats::studio::Studio;
-
-    fn tiled_map() -> Studio {
-        let mut studio = Studio::new();
-        studio.write("field.tmx", read("field.tmx"));
-        let settings = (TiledBoard::default().with_units("Units"), studio.rules());
-        let map = TiledMap(studio.load("field.tmx"));
-        studio.open((map, settings));
-        studio.finish_loading();
-        studio
-    }
-
-    fn ldtk_map() -> Studio {
-        let mut studio = Studio::new();
-        let level_spawn_behavior =
-            LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: false };
-        studio.insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
-        studio.write("rooms.ldtk", read("../rooms.ldtk"));
-        let settings = (LdtkBoard::default().with_units("Units"), studio.rules());
-        let ldtk_handle = studio.load("rooms.ldtk").into();
-        let level_set = LevelSet::from_iids(["west", "east"]);
-        studio.open((LdtkWorldBundle { ldtk_handle, level_set, ..default() }, settings));
-        studio.finish_loading();
-        studio
-    }
+    use crate::saves::editors::{ldtk_map, tiled_map};
 
     #[test]
     fn a_tiled_map_takes_its_edit_and_its_units() {
-        let mut studio = tiled_map();
+        let mut studio = tiled_map("field.tmx");
         let maps = [studio.board];
         load_onto(&mut studio, &maps, "tiled");
         let prices = [1, 2, 3, 4].map(|x| studio.price([x, 0], [x, 1]));
@@ -498,7 +447,7 @@ mod editors {
 
     #[test]
     fn an_ldtk_map_takes_its_edit_and_its_units() {
-        let mut studio = ldtk_map();
+        let mut studio = ldtk_map(&["west", "east"]);
         let maps = [studio.board];
         load_onto(&mut studio, &maps, "ldtk");
         assert_eq!(studio.price([6, 1], [6, 2]), Some(9.0));

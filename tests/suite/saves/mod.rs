@@ -1,6 +1,12 @@
 //! Saves and replays: rules T2 and T3.
 
+mod any_tick;
+#[cfg(all(feature = "tiled", feature = "ldtk", feature = "picking"))]
+mod editors;
+mod entities;
 mod format_1;
+mod maps;
+mod observers;
 
 use std::time::Duration;
 
@@ -45,6 +51,53 @@ fn only<C: Component>(game: &mut Game) -> Entity {
     game.world_mut().query_filtered::<Entity, With<C>>().single(game.world()).unwrap()
 }
 
+/// An editor's loader gives an object of its own the same name as the unit.
+fn named(game: &mut Game, name: &str) -> Entity {
+    let is_named = |it: &EntityRef| it.get::<Name>().is_some_and(|it| it.as_str() == name);
+    let namesakes = game.world().iter_entities().filter(is_named);
+    namesakes.max_by_key(EntityRef::contains::<OnTile>).expect(name).id()
+}
+
+/// How many entities have a component, disabled or not.
+fn count<C: Component>(game: &Game) -> usize {
+    game.world().iter_entities().filter(EntityRef::contains::<C>).count()
+}
+
+#[derive(Component, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[type_path = "game"]
+struct Owner(#[entities] Entity);
+
+#[derive(Resource, Debug, PartialEq, Reflect)]
+#[reflect(Resource)]
+#[type_path = "game"]
+struct Round(u32);
+
+/// A row of three tiles, with a `TileStorage`.
+fn stored_map() -> Game {
+    let mut game = Game::new("...");
+    let mut tiles = TileStorage::empty(game.size);
+    every_tile(game.size).for_each(|tile| tiles.set(&tile, game.tile_entity(tile)));
+    game.configure(tiles);
+    game
+}
+
+/// Saves and loads with the game's board as its one map.
+trait OnItsMap {
+    fn save_with(&mut self, format: &SaveFormat) -> String;
+    fn load_with(&mut self, format: &SaveFormat, text: &str) -> Result<(), SaveError>;
+}
+
+impl OnItsMap for Game {
+    fn save_with(&mut self, format: &SaveFormat) -> String {
+        format.save(self.app.world_mut(), &[self.board]).unwrap()
+    }
+
+    fn load_with(&mut self, format: &SaveFormat, text: &str) -> Result<(), SaveError> {
+        format.load(self.app.world_mut(), &[self.board], text)
+    }
+}
+
 fn resume_battle(load: impl FnOnce(&mut World)) -> Vec<String> {
     let mut game = fresh();
     game.add_plugins(battle::plugin);
@@ -67,11 +120,9 @@ fn battle_with_saves<S>(
     (battle::fight(&mut game), saves)
 }
 
-/// A unit that was gone before a save has no number after it.
 #[track_caller]
 fn assert_same(resumed: &[String], expected: &[String]) {
-    let differs = |(a, b): &(&String, &String)| a != b && !a.contains("None");
-    assert_eq!(resumed.iter().zip(expected).find(differs), None);
+    assert_eq!(resumed.iter().zip(expected).find(|(a, b)| a != b), None);
     assert_eq!(resumed.len(), expected.len());
 }
 
@@ -247,7 +298,7 @@ fn no_saved_type_names_a_module() {
 
 #[test]
 fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
-    let mut game = Game::new("S.9.G");
+    let mut game = Game::new("S9..G");
     let unit = game.unit('S');
     game.send(unit, 'G');
     game.ticks(3);
@@ -278,6 +329,19 @@ fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
     assert!(refusal(&[unit], "(", "(").contains("is not a board"));
     game.settle();
     assert_eq!(game.outcomes(unit), [Arrived]);
+}
+
+#[test]
+fn a_wall_that_damage_puts_further_along_a_route_is_not_walked_through() {
+    let mut game = Game::new("S.9.G");
+    let unit = game.unit('S');
+    game.send(unit, 'G');
+    game.ticks(3);
+    let mut game = load(&save(&mut game).replace("Some((36720))", "None")).unwrap();
+    let (unit, board) = (only::<OnTile>(&mut game), only::<Board>(&mut game));
+    game.settle();
+    let wall = Blocker::Terrain(Place::new(board, TilePos::new(2, 0)));
+    assert_eq!((game.outcomes(unit), game.tile_of(unit).x), (vec![Blocked(wall)], 1));
 }
 
 #[test]

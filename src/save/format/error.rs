@@ -38,6 +38,9 @@ pub enum SaveError {
     /// This board is still [`Loading`](crate::board::Loading).
     #[error("board {0} is still loading")]
     Loading(Entity),
+    /// An observer has asked for this in the middle of a load, when there is only part of a game.
+    #[error("a game is being loaded")]
+    LoadUnderWay,
     /// This entity was given as a map, but is no board.
     #[error("{0} is not a board")]
     NotABoard(Entity),
@@ -49,12 +52,29 @@ pub enum SaveError {
         /// How many were given to `load`.
         given: usize,
     },
-    /// This map has another size, type, layers or tiles than the one that was saved.
+    /// This board is drawn, but was not given as a map, and no one board of the save is like it.
+    #[error("board {0} is drawn, so a load cannot replace it: give it as a map, or despawn it")]
+    MapLeftOut(Entity),
+    /// This map is from another file than the one that was saved, or has other levels of it.
+    #[error("the game was saved on {saved}, and map {map} is {given}")]
+    OtherFile {
+        /// The map.
+        map: Entity,
+        /// The file and the levels that the game was saved on.
+        saved: String,
+        /// Those that the map has.
+        given: String,
+    },
+    /// This map has another size, type or drawn layers than the one that was saved. Or it has other
+    /// tiles, and only one of the two names a file.
     #[error(
         "map {0} is not the one that the game was saved on: its size, type, layers or tiles differ"
     )]
     OtherMap(Entity),
-    /// A unit is off its board, or its walk leads where none can.
+    /// The save is damaged: an entity is its own ancestor.
+    #[error("an entity of the save is its own ancestor")]
+    CircularHierarchy,
+    /// The save is damaged: a unit has no board, or is taking a step that no game could have begun.
     #[error("the unit on {},{} makes no sense: {error}", tile.x, tile.y)]
     UnsoundUnit {
         /// Its tile.
