@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
 use super::{
@@ -14,18 +17,23 @@ use super::{
 use crate::{
     board::{BoardGeometry, Hold, Place},
     pathfinder::{Knowledge, Outlook, Route, RouteError, Search, Survey},
-    rules::{Manner, Move, Obstacle, Others},
+    rules::{Move, Obstacle, Others},
     search::{Budget, Cell, Cost, Toll},
-    unit::MovementPoints,
+    unit::{Fallback, MovementPoints},
 };
 
 #[derive(SystemParam)]
 pub struct Charter<'w, 's> {
     pub survey: Survey<'w, 's>,
     geometry: BoardGeometry<'w, 's>,
-    units:
-        Query<'w, 's, (Option<&'static Speed>, Has<ManualPace>, Option<&'static MovementPoints>)>,
-    steps: Query<'w, 's, &'static Step>,
+    units: Query<
+        'w,
+        's,
+        (Option<&'static Speed>, Has<ManualPace>, Option<&'static MovementPoints>),
+        Allow<Disabled>,
+    >,
+    steps: Query<'w, 's, &'static Step, Allow<Disabled>>,
+    pub(super) fallbacks: Query<'w, 's, &'static Fallback, Allow<Disabled>>,
 }
 
 /// Why a unit cannot set off on its next leg.
@@ -34,12 +42,16 @@ pub(super) enum Snag {
     Closed(Blocker),
     /// This ally is passing through it.
     BeingPassed(Entity),
+    /// The unit would have to stop on a tile that this one has left only to make way.
+    Lent(Entity),
     /// Fog hid the terrain that is.
     Surprised(Place),
     Ambushed(Vec<Entity>),
     /// It cannot pay now. If `ever`, a full turn's points would do.
     Points {
         ever: bool,
+        /// The unexplored tile or the ally that makes the leg cost more than one planned step.
+        cause: Option<Blocker>,
     },
     Failed(MoveOutcome),
 }
@@ -53,10 +65,12 @@ impl From<RouteError> for Snag {
 pub(super) struct Charted {
     pub leg: Leg,
     pub enters_fog: bool,
+    /// The one that the unit needs from now on, if it had none.
+    pub fallback: Option<Fallback>,
 }
 
 impl Obstacle {
-    fn at(self, place: Place) -> Blocker {
+    pub(super) fn at(self, place: Place) -> Blocker {
         if let Self::Unit(unit) = self { Blocker::Unit(unit) } else { Blocker::Terrain(place) }
     }
 }
@@ -100,10 +114,7 @@ impl Charter<'_, '_> {
         if search.others == Others::Seen {
             search.others = Others::Following;
         }
-        let mut belief = self.survey.outlook(search)?;
-        if order.routing == Routing::Teleport {
-            belief.manner = Manner::Teleporting;
-        }
+        let belief = self.survey.outlook(search)?;
         if let Some(passer) = belief.holding(belief.origin, Hold::Reserves).next()
             && !order.routing.is_forced()
         {
@@ -111,6 +122,7 @@ impl Charter<'_, '_> {
         }
         let moves = believed_leg(&belief, route, partner.is_empty())?;
         let (&(last, _), passed) = moves.split_last().ok_or(Snag::Failed(MoveOutcome::Arrived))?;
+        let fallback = self.fallback_for((unit, order), route, &belief, &moves)?;
         let has_fog = belief.floors.iter().any(|floor| floor.fog.is_some());
         let is_fogged = |cell| {
             let (floor, mut under) = belief.covered(cell);
@@ -123,18 +135,34 @@ impl Charter<'_, '_> {
 
         let (speed, manual, points) = self.units.get(unit).map_err(|_| RouteError::NotAUnit)?;
         let budget = truth.budget.unwrap_or(Budget::ENDLESS);
-        let (mut steps, mut tolls) = (SmallVec::<[_; 1]>::new(), SmallVec::<[Toll; 1]>::new());
-        let (mut at, mut is_clear) = (truth.origin, true);
-        for &(to, ref believed) in &moves {
+        let truths = match has_fog {
+            true => &true_leg(truth, &moves)?,
+            false => &moves,
+        };
+        let tolls = || truths.iter().map(|(_, step)| step.toll);
+        let unaffordable = || {
+            let next_turn = budget.refill(budget.held);
+            let surprise = moves.iter().zip(tolls()).find(|((_, step), toll)| step.toll != *toll);
+            let surprise = surprise.map(|(&(cell, _), _)| Blocker::Terrain(truth.place(cell)));
+            let ally = passed.first().and_then(|&(cell, _)| belief.in_the_way(cell).pop());
+            Snag::Points {
+                ever: next_turn.and_then(|full| budget.pay_all(full, tolls())).is_some(),
+                cause: surprise.or(ally.map(Blocker::Unit)),
+            }
+        };
+        let (mut steps, mut purse) = (SmallVec::<[_; 1]>::new(), budget.held);
+        let (mut at, mut is_clear, mut can_pay) = (truth.origin, true, true);
+        for &(to, ref step) in truths {
             let from = std::mem::replace(&mut at, to);
             let [from_place, place] = [from, to].map(|cell| truth.place(cell));
-            let step = match has_fog {
-                true => &truth.step(from, to).map_err(|_| Snag::Surprised(place))?,
-                false => believed,
-            };
+            let charge = budget.charge(&mut purse, step.toll);
+            can_pay &= charge.is_some();
+            let (charge, speed) =
+                (charge.unwrap_or(step.toll.cost), speed.copied().unwrap_or_default());
             let duration = match order.timing {
                 Timing::Instant => Some(Duration::ZERO),
-                Timing::Walked => speed.copied().unwrap_or_default().duration(step.toll.cost),
+                Timing::Walked if order.routing.is_forced() => speed.duration(Cost::new(1)),
+                Timing::Walked => pace(speed, step.toll, charge),
             };
             let shear = truth.find(from).0.topology.shape().shear();
             let point = |place: Place| shear.point(UVec2::from(place.tile).as_ivec2());
@@ -152,7 +180,9 @@ impl Charter<'_, '_> {
             }
             steps.push(LegStep {
                 to: place,
-                cost: step.toll.cost,
+                cost: if order.routing.is_free() { Cost::ZERO } else { charge },
+                toll: Some(step.toll),
+                jumps: step.offset.is_none(),
                 duration: duration.max(ahead),
                 direction: step
                     .offset
@@ -160,19 +190,9 @@ impl Charter<'_, '_> {
                 slides: step.offset == Some(point(place) - point(from_place)),
                 doors: step.doors.iter().map(|&(door, _)| door).collect(),
             });
-            tolls.push(step.toll);
         }
-
-        let mut purse = budget.held;
-        for (step, &toll) in steps.iter_mut().zip(&tolls) {
-            step.cost = budget.charge(&mut purse, toll).ok_or_else(|| {
-                let next_turn = budget.refill(budget.held);
-                Snag::Points {
-                    ever: next_turn
-                        .and_then(|full| budget.pay_all(full, tolls.iter().copied()))
-                        .is_some(),
-                }
-            })?;
+        if !can_pay {
+            return Err(unaffordable());
         }
         // The unit is stopped before it sets off, unless it has a free tile to be ambushed on.
         let on_the_way = passed
@@ -209,30 +229,37 @@ impl Charter<'_, '_> {
             forced: order.routing.is_forced(),
             checked: Some(self.survey.changes.revision()),
         };
-        Ok(Charted { leg, enters_fog })
+        Ok(Charted { leg, enters_fog, fallback })
     }
 
-    /// What has closed a leg since the unit set off, if anything has.
-    pub(super) fn closed(&self, unit: Entity, leg: &Leg) -> Option<Blocker> {
-        let landing = leg.bounds.places[1];
-        let search =
-            Search::unit(unit).with_points(None).ignoring(leg.partner.as_slice()).all_knowing();
-        let Ok(mut truth) = self.survey.outlook(search) else {
-            return Some(Blocker::Terrain(landing));
-        };
-        if let Err(obstacle) = truth.check_stop(truth.origin) {
-            return Some(obstacle.at(landing));
+    /// A unit may cross the fallback of another, and then needs one of its own. It may not stop there.
+    fn fallback_for(
+        &self,
+        (unit, order): (Entity, &Order),
+        route: &Route,
+        belief: &Outlook,
+        moves: &[(Cell, Move)],
+    ) -> Result<Option<Fallback>, Snag> {
+        let owner = |&(cell, _): &(Cell, Move)| belief.holding(cell, Hold::Fallback).next();
+        if let Some(owner) = moves.last().and_then(owner) {
+            let turn = |index: usize| route.steps().get(index).map(|step| step.turn);
+            let is_home = self.fallbacks.get(owner).is_ok_and(|it| it.home().is_some());
+            match (turn(0), turn(moves.len())) {
+                (_, Some(1)) => {}
+                (Some(2..), _) => return Err(Snag::Points { ever: true, cause: None }),
+                _ if is_home && !order.routing.is_return() => return Err(Snag::Lent(owner)),
+                _ => return Err(Snag::Closed(Blocker::Unit(owner))),
+            }
         }
-        let mut from = leg.at;
-        leg.steps.iter().find_map(|step| {
-            let ends = truth.cell(std::mem::replace(&mut from, step.to)).zip(truth.cell(step.to));
-            let obstacle =
-                ends.map_or(Some(Obstacle::Terrain), |(from, to)| truth.step(from, to).err());
-            // Units on later tiles may have gone by then.
-            truth.crowd.others = Others::Ignored;
-            // A unit that is in a portal comes out, whatever becomes of the portal.
-            obstacle.filter(|_| step.direction.is_some()).map(|obstacle| obstacle.at(step.to))
-        })
+        let needs_one =
+            moves.iter().any(|it| owner(it).is_some()) && !self.fallbacks.contains(unit);
+        Ok(needs_one.then_some(Fallback::LastStop(route.start())))
+    }
+
+    /// The unit whose fallback another is on.
+    pub(super) fn lender(&self, unit: Entity) -> Option<Entity> {
+        let outlook = self.survey.outlook(Search::walking(unit).unpaid()).ok()?;
+        outlook.holding(outlook.origin, Hold::Fallback).next()
     }
 
     /// The hidden enemies that will ambush a unit at the end of its leg, unless it has to wait for
@@ -241,7 +268,7 @@ impl Charter<'_, '_> {
         if leg.is_clear && self.survey.ambushers.is_empty() {
             return Ok(Vec::new());
         }
-        let Ok(mut outlook) = self.survey.outlook(Search::unit(unit).with_points(None)) else {
+        let Ok(mut outlook) = self.survey.outlook(Search::walking(unit).unpaid()) else {
             return Ok(Vec::new());
         };
         let has_ambushers = !self.survey.ambushers.is_empty();
@@ -249,6 +276,24 @@ impl Charter<'_, '_> {
         outlook.crowd.others = Others::All;
         outlook.holding(outlook.origin, Hold::Leaves).next().map_or(Ok(lurkers), Err)
     }
+}
+
+/// How long a step takes. One that is taken on credit is as short as its charge.
+pub(super) fn pace(speed: Speed, toll: Toll, charge: Cost) -> Option<Duration> {
+    speed.duration(toll.cost.min(charge))
+}
+
+/// The same steps as they really are.
+fn true_leg(
+    truth: &Outlook,
+    believed: &[(Cell, Move)],
+) -> Result<SmallVec<[(Cell, Move); 1]>, Snag> {
+    let mut from = truth.origin;
+    let step = |&(to, _): &(Cell, Move)| match truth.step(std::mem::replace(&mut from, to), to) {
+        Ok(step) => Ok((to, step)),
+        Err(_) => Err(Snag::Surprised(truth.place(to))),
+    };
+    believed.iter().map(step).collect()
 }
 
 /// A unit enters a tile as another leaves it, and slows to its pace, unless that is a crawl or the

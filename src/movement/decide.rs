@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
+    ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
     prelude::*,
 };
 
@@ -11,7 +11,8 @@ use super::{
     Blocker, Commitment, Motion, MoveOutcome, Order, Step,
     chart::{Charted, Charter, Snag},
     leg::Leg,
-    move_to::Routing,
+    move_to::{Routing, Timing},
+    recheck::Repriced,
     review::review,
     sequence::Sequence,
     step::Way,
@@ -19,9 +20,9 @@ use super::{
     walk::{Liberty, WalkingClock},
 };
 use crate::{
-    board::{Place, Side},
+    board::{Board, Loading, Place, Side},
     pathfinder::Route,
-    unit::OneTurnOrders,
+    unit::{Fallback, OneTurnOrders, UnitOf},
 };
 
 pub(super) enum Action {
@@ -38,7 +39,11 @@ pub(super) enum Action {
     WaitFor(Sequence, Entity),
     /// With the time now, and when the unit last got on.
     Shuffle(Vec<Move>, [Duration; 2]),
-    TurnBack(Blocker),
+    Reprice(Repriced),
+    /// With no blocker, it cannot pay for the rest of its leg.
+    TurnBack(Option<Blocker>),
+    /// It is on a tile where it may rest again.
+    DropFallback,
     Ambushed(Vec<Entity>),
     /// Stops for good where fog hid that the way is closed.
     Surprised(Place),
@@ -64,9 +69,30 @@ pub struct Walker {
     one_turn: Has<OneTurnOrders>,
 }
 
+/// Finds the units that stand still whatever their orders, even in mid-step.
+#[derive(SystemParam)]
+pub struct Frozen<'w, 's> {
+    units: Query<'w, 's, (), (With<Disabled>, With<UnitOf>)>,
+    boards: Query<'w, 's, (), (With<Board>, Or<(With<Loading>, With<Disabled>)>)>,
+    boards_of: Query<'w, 's, &'static UnitOf>,
+}
+
+impl Frozen<'_, '_> {
+    pub fn is_empty(&self) -> bool {
+        self.units.is_empty() && self.boards.is_empty()
+    }
+
+    pub fn contains(&self, unit: Entity) -> bool {
+        !self.is_empty()
+            && (self.units.contains(unit)
+                || self.boards_of.get(unit).is_ok_and(|of| self.boards.contains(of.0)))
+    }
+}
+
 #[derive(SystemParam)]
 pub struct Guide<'w, 's> {
-    pub legs: Query<'w, 's, &'static mut Leg>,
+    pub legs: Query<'w, 's, &'static mut Leg, Allow<Disabled>>,
+    pub frozen: Frozen<'w, 's>,
     pub walkers: Query<'w, 's, Walker>,
     pub charter: Charter<'w, 's>,
     clock: Res<'w, WalkingClock>,
@@ -88,11 +114,26 @@ impl Guide<'_, '_> {
         liberty: Liberty,
         road: &mut Road,
     ) -> Option<Action> {
-        if self.is_on_a_leg(unit) {
+        if self.frozen.contains(unit) {
+            return None;
+        } else if self.is_on_a_leg(unit) {
             return self.on_a_leg(unit, time);
+        }
+        let mut lender = None;
+        if let Ok(Fallback::LastStop(_)) = self.charter.fallbacks.get(unit) {
+            let Some(owner) = self.charter.lender(unit) else { return Some(Action::DropFallback) };
+            lender = Some(Blocker::Unit(owner));
         }
         let WalkerItem { mut order, route, motion, one_turn, .. } =
             self.walkers.get_mut(unit).ok()?;
+        // Told to stop where it may not, it goes on if it can.
+        if lender.is_some()
+            && (order.outcome.is_some() || motion.paused)
+            && let Some(route) = route.as_ref()
+            && let Ok(charted) = self.charter.next_leg(unit, &order, route, time)
+        {
+            return Some(Action::BeginLeg(charted));
+        }
         if let Some(outcome) = order.outcome {
             return Some(Action::End(outcome));
         }
@@ -107,14 +148,21 @@ impl Guide<'_, '_> {
         if let Some(commitment) = order.commitment.take() {
             return Some(Action::SetOff(route.start(), commitment));
         }
-        let Some(&first) = route.steps().first() else {
-            return Some(match order.routing {
-                Routing::Gather(_) => Action::ChooseTile,
-                Routing::Settle { .. } => Action::Settle,
+        // Units that take no time would otherwise settle one by one, and wall the later ones out.
+        if matches!(order.routing, Routing::Gather(_)) && order.timing == Timing::Instant {
+            return Some(Action::ChooseTile);
+        } else if route.steps().is_empty() {
+            return Some(match (&order.routing, lender) {
+                (Routing::Gather(_), _) => Action::ChooseTile,
+                (Routing::Settle { .. } | Routing::Nearest, Some(_)) => {
+                    Action::End(MoveOutcome::StoppedShort)
+                }
+                (_, Some(lender)) => Action::End(MoveOutcome::Blocked(lender)),
+                (Routing::Settle { .. }, _) => Action::Settle,
                 _ if route.falls_short() => Action::End(MoveOutcome::StoppedShort),
                 _ => Action::End(MoveOutcome::Arrived),
             });
-        };
+        }
         if liberty == Liberty::Land {
             return Some(Action::Postpone(order.sequence));
         }
@@ -126,20 +174,22 @@ impl Guide<'_, '_> {
             Ok(charted) => Action::BeginLeg(charted),
             Err(Snag::Closed(Blocker::Unit(other))) => self.meet(unit, other, liberty, road)?,
             Err(Snag::Closed(blocker)) => Action::Replan(Some(blocker)),
+            Err(Snag::Lent(owner)) => Action::Replan(Some(Blocker::Unit(owner))),
             Err(Snag::BeingPassed(by)) => {
                 order.patience.wait_on(by, self.clock.0);
                 Action::WaitFor(order.sequence, by)
             }
             Err(Snag::Surprised(place)) => Action::Surprised(place),
             Err(Snag::Ambushed(lurkers)) => Action::Ambushed(lurkers),
-            Err(Snag::Points { ever }) => {
+            Err(Snag::Points { ever, cause }) => {
                 // Units that have moved since the plan can be why, and may leave a better way. A plan
                 // that was made just now, for that reason, stands.
                 order.checked = order.checked.filter(|_| order.obstacle.is_some());
-                match review(unit, &mut order, &mut route, &self.charter) {
-                    Some(action) => action,
-                    None if ever && !one_turn || order.is_queuing() => Action::AwaitTurn(None),
-                    None => Action::Surprised(first.to),
+                match (review(unit, &mut order, &mut route, &self.charter), cause) {
+                    (Some(action), _) => action,
+                    _ if ever && !one_turn || order.is_queuing() => Action::AwaitTurn(None),
+                    (_, Some(Blocker::Terrain(place))) => Action::Surprised(place),
+                    (_, ally) => Action::Replan(ally),
                 }
             }
             Err(Snag::Failed(outcome)) => Action::End(outcome),
@@ -156,6 +206,7 @@ impl Guide<'_, '_> {
                 .filter(|leg| leg.partner == Some(unit) && leg.is_under_way())?;
             Some(
                 leg.steps.len() == 1
+                    && !self.frozen.contains(partner)
                     && charter.step(partner).is_some_and(|it| it.ends_within(time)),
             )
         });
@@ -169,9 +220,15 @@ impl Guide<'_, '_> {
         if leg.checked.replace(revision) != Some(revision)
             && !leg.sealed
             && step.is_none_or(is_onward)
-            && let Some(blocker) = charter.closed(unit, &leg)
         {
-            return Some(Action::TurnBack(blocker));
+            if let Some(blocker) = charter.closed(unit, &leg) {
+                return Some(Action::TurnBack(Some(blocker)));
+            }
+            match step.map_or_else(|| charter.reprice(unit, &leg), |_| Ok(None)) {
+                Ok(None) => {}
+                Ok(Some(repriced)) => return Some(Action::Reprice(repriced)),
+                Err(blocker) => return Some(Action::TurnBack(blocker)),
+            }
         }
         let Some(step) = step else {
             return Some(Action::BeginStep);

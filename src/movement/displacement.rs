@@ -1,16 +1,17 @@
 //! Units that the game moves by itself.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::{
     AwaitingTurn, MoveOutcome, Step,
+    edit::remove,
     leg::{Leg, come_to_rest, drop_leg},
     order::conclude,
 };
 use crate::{
     board::Place,
     pathfinder::{Route, RouteError},
-    unit::{OnTile, UnitOf},
+    unit::{Fallback, OnTile, UnitOf},
 };
 
 /// Ends the walk of a unit that the game has moved, or whose board has gone.
@@ -18,7 +19,7 @@ pub fn notice_displacement(
     discard: On<Discard, (OnTile, UnitOf)>,
     walkers: Query<
         (Option<&Leg>, Option<&UnitOf>, Option<&OnTile>, Has<Route>, Has<AwaitingTurn>),
-        Or<(With<Leg>, With<Route>, With<AwaitingTurn>)>,
+        (Or<(With<Leg>, With<Route>, With<AwaitingTurn>, With<Fallback>)>, Allow<Disabled>),
     >,
     mut commands: Commands,
 ) {
@@ -27,8 +28,11 @@ pub fn notice_displacement(
         // Its own step has ended.
         Ok((Some(leg), Some(of), Some(on), ..)) if leg.at != Place::new(of.0, on.0) => return,
         // It has landed, and any order that it has will be planned from wherever it is put.
-        Ok((Some(leg), .., false, false)) if !leg.is_under_way() => {
-            return commands.queue(move |world: &mut World| come_to_rest(world, unit));
+        Ok((leg, .., false, false)) if !leg.is_some_and(Leg::is_under_way) => {
+            return commands.queue(move |world: &mut World| {
+                remove::<Fallback>(world, unit);
+                come_to_rest(world, unit);
+            });
         }
         Ok(_) => {}
         Err(_) => return,
@@ -48,6 +52,7 @@ pub fn notice_displacement(
                 MoveOutcome::Displaced
             }
         };
+        remove::<Fallback>(world, unit);
         drop_leg(world, unit);
         conclude(world, unit, outcome);
     });

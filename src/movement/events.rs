@@ -13,30 +13,35 @@ use crate::{
 };
 
 /// An order has found its [`Route`], which is now on the unit. A later reroute does not repeat this.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub struct MoveStarted {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// Where it is going.
+    #[entities]
     pub goal: Goal,
     /// What the route costs.
     pub cost: Cost,
 }
 
 /// A unit has reserved its next tile, turned to face it, and set off.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub struct StepStarted {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// The tile that it is leaving.
+    #[entities]
     pub from: Place,
     /// The tile that it is entering.
+    #[entities]
     pub to: Place,
     /// The way that it goes on screen: on the map as drawn, after the map's transform. Through a
     /// portal, the way that it was facing.
@@ -47,32 +52,37 @@ pub struct StepStarted {
     pub cost: Cost,
 }
 
-/// The game closed a tile while a unit was stepping onto it, so the unit is going back.
+/// A unit can neither go on nor stop where it is, so it is going back.
 ///
-/// That step has no [`TileEntered`], and its points are returned. A unit that was passing allies
-/// goes back at once to its last free tile.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+/// Usually the game has closed the tile that it was stepping onto. That step has no [`TileEntered`],
+/// and its points are returned. A unit that was passing allies goes back at once to its last free
+/// tile, and so does one that has to stop on the tile of a unit that [made way](MakesWay) for it.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub struct StepTurnedBack {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// The tile that it set off from, and still holds.
+    #[entities]
     pub to: Place,
     /// How long the way back takes.
     pub duration: Duration,
 }
 
 /// A step is complete, and the unit's [`OnTile`] is its new tile. No tile is ever skipped.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub struct TileEntered {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// Where it now stands.
+    #[entities]
     pub at: Place,
     /// What the step was charged.
     pub cost: Cost,
@@ -104,7 +114,7 @@ pub struct MoveEnded {
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub enum MoveOutcome {
-    /// The unit stands on its goal.
+    /// The unit stands on its goal, or covers it, or is on its own tile of a [`MoveGroup`].
     Arrived,
     /// The unit stands as near to its goal as it can get: see [`MoveTo::or_nearest`] and
     /// [`MoveGroup`].

@@ -8,25 +8,31 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::{component::component_clone_ignore, entity::MapEntities},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
 use super::{
     Blocker, MoveOutcome, Order, Step, StepStarted, StepTurnedBack, TileEntered,
     edit::{insert, remove},
+    fallback::settle_up,
     order::conclude,
     plan::replan,
+    recheck::Repriced,
     sequence::Sequence,
     step::{Clock, Way},
 };
 use crate::{
     board::{Crossing, Place, Revision},
     pathfinder::Route,
-    search::Cost,
+    search::{Cost, Toll},
     unit::*,
 };
 
 #[derive(Component, Clone, Debug, Reflect)]
+#[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Leg {
@@ -65,7 +71,14 @@ impl Leg {
 pub(super) struct LegStep {
     #[entities]
     pub to: Place,
+    /// What it is charged.
     pub cost: Cost,
+    /// Its price when it was charged.
+    #[reflect(default)]
+    pub toll: Option<Toll>,
+    /// It goes through a portal, or is a teleport.
+    #[reflect(default)]
+    pub jumps: bool,
     pub duration: Duration,
     pub direction: Option<Dir2>,
     pub slides: bool,
@@ -89,7 +102,8 @@ pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
     let mut patience = world.get::<Order>(unit).map(|order| order.patience).unwrap_or_default();
     if let Some(mut route) = world.get_mut::<Route>(unit) {
         for step in &leg.steps {
-            as_planned &= route.steps().first().is_some_and(|planned| planned.cost == step.cost);
+            as_planned &= route.steps().first().is_some_and(|planned| planned.cost == step.cost)
+                || leg.sequence.is_return();
             route.begin_step();
         }
         if patience.note(&route) && !leg.sequence.is_return() {
@@ -98,7 +112,6 @@ pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         (order.obstacle, order.patience) = (None, patience);
-        order.allowance = order.allowance - leg.steps.iter().map(|step| step.cost).sum();
         // A unit that makes way is not charged, and its points stay as they are.
         let points = points.or(order.checked.and_then(|(_, points)| points));
         order.checked =
@@ -114,7 +127,8 @@ pub(super) fn begin_step(world: &mut World, unit: Entity) {
     let (Some(leg), Some(&facing)) = (world.get::<Leg>(unit), world.get::<Facing>(unit)) else {
         return drop_leg(world, unit);
     };
-    let Some(LegStep { to, cost, duration, direction, slides, doors }) = leg.steps.first().cloned()
+    let Some(LegStep { to, cost, duration, direction, slides, doors, .. }) =
+        leg.steps.first().cloned()
     else {
         return drop_leg(world, unit);
     };
@@ -140,11 +154,15 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
         let step = leg.is_under_way().then(|| leg.steps.remove(0))?;
         (leg.at, leg.checked) = (step.to, None);
-        Some((step, leg.steps.is_empty(), leg.partner))
+        Some((step, leg.steps.is_empty(), leg.partner, leg.forced))
     });
-    let Some((step, is_last, partner)) = done else {
-        return drop_leg(world, unit);
+    let Some((step, is_last, partner, is_forced)) = done else {
+        drop_leg(world, unit);
+        return settle_up(world, unit);
     };
+    if is_forced {
+        remove::<Fallback>(world, unit);
+    }
     if let Some(mut leg) =
         partner.filter(|_| is_last).and_then(|partner| world.get_mut::<Leg>(partner))
     {
@@ -166,6 +184,7 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
 pub(super) fn come_to_rest(world: &mut World, unit: Entity) {
     if world.get::<Leg>(unit).is_some_and(|leg| !leg.is_under_way()) {
         drop_leg(world, unit);
+        settle_up(world, unit);
     }
 }
 
@@ -181,53 +200,91 @@ pub(super) fn put(world: &mut World, unit: Entity, place: Place) {
     }
 }
 
-/// Gives up a leg that can no longer be finished.
-pub(super) fn turn_back(world: &mut World, unit: Entity, blocker: Blocker) {
-    let Some(&Leg { bounds, partner, .. }) = world.get(unit) else {
-        return;
-    };
-    replan(world, unit, Some(blocker));
-    retreat(world, unit, bounds);
-    if let Some(partner) = partner
-        && let Some(&Leg { bounds, partner: Some(its_partner), sequence, .. }) =
-            world.get::<Leg>(partner).filter(|leg| leg.is_under_way())
-        && its_partner == unit
-    {
-        if world.get::<Order>(partner).is_some_and(|order| order.sequence == sequence) {
-            conclude(world, partner, MoveOutcome::SwapFailed);
-        }
-        retreat(world, partner, bounds);
+/// Charges a unit what the rest of its leg has come to cost.
+pub(super) fn reprice(world: &mut World, unit: Entity, Repriced { steps, points }: Repriced) {
+    let held = world.get::<MovementPoints>(unit).copied();
+    let Some(mut leg) = world.get_mut::<Leg>(unit) else { return };
+    leg.steps = steps;
+    if leg.bounds.points[1] == held {
+        leg.bounds.points[1] = points;
     }
+    points.into_iter().for_each(|points| insert(world, unit, points));
 }
 
-fn retreat(
-    world: &mut World,
-    unit: Entity,
-    Bounds { places: [kept, _], points: [before, after] }: Bounds,
-) {
-    let walking_back = world
-        .get_mut::<Step>(unit)
-        .filter(|step| step.from() == kept)
-        .map(|mut step| step.turn_back());
+/// Gives up a leg that has been closed, or that the unit can no longer pay for.
+pub(super) fn turn_back(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
+    let Some(&Leg { partner, .. }) = world.get(unit) else {
+        return;
+    };
+    let is_in_the_swap = |&partner: &Entity| {
+        world.get::<Leg>(partner).is_some_and(|leg| leg.is_under_way() && leg.partner == Some(unit))
+    };
+    let partner = partner.filter(is_in_the_swap);
+    retreat(world, unit, blocker);
+    partner.into_iter().for_each(|partner| retreat(world, partner, None));
+}
+
+fn retreat(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
+    let Some(&Leg { bounds, sequence, .. }) = world.get(unit) else { return };
+    let kept = bounds.places[0];
+    // The unit can have been given another order, whose route starts where it was going to land.
+    let order = world.get::<Order>(unit).filter(|order| order.sequence == sequence);
+    match (order.map(|order| order.routing.is_swap()), blocker) {
+        (None, _) => replan(world, unit, None),
+        (_, Some(_)) => replan(world, unit, blocker),
+        (Some(true), None) => conclude(world, unit, MoveOutcome::SwapFailed),
+        (Some(false), None) => rewind(world, unit, kept),
+    }
     if let Some(mut leg) = world.get_mut::<Leg>(unit) {
         leg.partner = None;
     }
-    if walking_back.is_some() {
-        if let Some(mut facing) = world.get_mut::<Facing>(unit) {
-            facing.0 = -facing.0;
-        }
-        insert(world, unit, Reserved { kept, landing: kept, passing: Vec::new() });
-    } else {
-        drop_leg(world, unit);
-        put(world, unit, kept);
+    let step = world.get_mut::<Step>(unit).filter(|step| step.from() == kept && !step.is_over());
+    let Some(duration) = step.map(|mut step| step.turn_back()) else {
+        return put_back(world, unit, kept);
+    };
+    if let Some(mut facing) = world.get_mut::<Facing>(unit) {
+        facing.0 = -facing.0;
     }
-    // Points that the game has set since then stand.
-    if let Some(before) = before.filter(|_| world.get(unit).copied() == after) {
+    insert(world, unit, Reserved { kept, landing: kept, passing: Vec::new() });
+    refund(world, unit);
+    world.trigger(StepTurnedBack { entity: unit, to: kept, duration });
+}
+
+/// Puts a leg's steps back on the route, which is then priced again.
+fn rewind(world: &mut World, unit: Entity, start: Place) {
+    let steps = world.get::<Reserved>(unit).map_or(0, |reserved| reserved.passing.len() + 1);
+    if let Some(mut route) = world.get_mut::<Route>(unit) {
+        route.rewind(start, steps);
+    }
+    if let Some(mut order) = world.get_mut::<Order>(unit) {
+        order.checked = None;
+    }
+}
+
+/// Takes a unit at once to a tile that it has kept.
+pub(super) fn put_back(world: &mut World, unit: Entity, place: Place) {
+    refund(world, unit);
+    // It is not the game that moves the unit, so it keeps what that would take from it.
+    let Ok(mut entity) = world.get_entity_mut(unit) else { return };
+    let (route, sequence) = (entity.take::<Route>(), entity.get::<Order>().map(|it| it.sequence));
+    let fallback = world.get::<Fallback>(unit).copied();
+    drop_leg(world, unit);
+    put(world, unit, place);
+    fallback.into_iter().for_each(|fallback| insert(world, unit, fallback));
+    if world.get::<Order>(unit).map(|order| order.sequence) == sequence {
+        route.into_iter().for_each(|route| insert(world, unit, route));
+    }
+    world.trigger(StepTurnedBack { entity: unit, to: place, duration: Duration::ZERO });
+    settle_up(world, unit);
+}
+
+/// Returns what a leg under way took, unless the game has set the unit's points since.
+fn refund(world: &mut World, unit: Entity) {
+    let held = world.get::<MovementPoints>(unit).copied();
+    let leg = world.get_mut::<Leg>(unit).filter(|leg| leg.is_under_way());
+    if let Some([Some(before), after]) = leg.map(|mut leg| std::mem::take(&mut leg.bounds.points))
+        && held == after
+    {
         insert(world, unit, before);
     }
-    world.trigger(StepTurnedBack {
-        entity: unit,
-        to: kept,
-        duration: walking_back.unwrap_or_default(),
-    });
 }

@@ -83,7 +83,7 @@ impl MoveTo {
     }
 
     /// Pushes the unit onto a neighbouring tile. It pays nothing, keeps its facing and ignores
-    /// zones, but terrain and units block it.
+    /// zones, but terrain, closed doors and units block it.
     pub fn shove(self) -> Self {
         Self { routing: Routing::Shove, ..self }
     }
@@ -105,6 +105,60 @@ impl MoveTo {
     pub fn provisional(self) -> Self {
         Self { commitment: Commitment::Provisional, ..self }
     }
+
+    /// Which way the order takes. A server can refuse a player's order by it.
+    pub fn kind(&self) -> MoveKind {
+        match &self.routing {
+            Routing::Via(waypoints) if !waypoints.is_empty() => MoveKind::Via,
+            Routing::Nearest => MoveKind::OrNearest,
+            Routing::Exactly(tiles) if tiles.is_empty() => MoveKind::SingleStep,
+            Routing::Exactly(_) => MoveKind::Through,
+            Routing::Shove => MoveKind::Shove,
+            Routing::Teleport => MoveKind::Teleport,
+            _ => MoveKind::Walk,
+        }
+    }
+
+    /// Whether it is [`Self::instant`], as a teleport always is.
+    pub fn is_instant(&self) -> bool {
+        self.timing == Timing::Instant
+    }
+
+    /// Whether it is [`Self::provisional`].
+    pub fn is_provisional(&self) -> bool {
+        self.commitment == Commitment::Provisional
+    }
+
+    /// The order as [`Self::kind`] describes it. One that came over a network can claim a routing that
+    /// only the plugin gives, some of which are free.
+    pub(super) fn as_described(&self) -> Self {
+        match self.kind() {
+            MoveKind::Walk => Self { routing: Routing::Via(Vec::new()), ..*self },
+            _ => self.clone(),
+        }
+    }
+}
+
+/// Which way a [`MoveTo`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+#[type_path = "bevy_tactical_movement"]
+pub enum MoveKind {
+    /// By the best route: [`MoveTo::new`].
+    Walk,
+    /// By waypoints: [`MoveTo::via`].
+    Via,
+    /// As near as it can: [`MoveTo::or_nearest`].
+    OrNearest,
+    /// By given tiles: [`MoveTo::through`] and [`MoveTo::along`].
+    Through,
+    /// Onto a neighbour: [`MoveTo::single_step`].
+    SingleStep,
+    /// Pushed, for no points: [`MoveTo::shove`].
+    Shove,
+    /// To any tile, for no points: [`MoveTo::teleport`].
+    Teleport,
 }
 
 /// Which way an order takes.

@@ -1,13 +1,17 @@
 //! An order's life, from the event that gives it to the one that ends it.
 
 use bevy::{
-    ecs::{entity::MapEntities, query::QueryData},
+    ecs::{
+        component::component_clone_ignore, entity::MapEntities, entity_disabling::Disabled,
+        query::QueryData,
+    },
     prelude::*,
 };
 
 use super::{
     AwaitingTurn, Blocker, Commitment, MoveEnded, MoveOutcome, MoveTo, Paused,
     edit::{insert, remove},
+    fallback::{fall_back, settle_up},
     group::Gatherings,
     leg::Leg,
     move_to::{Routing, Timing},
@@ -18,36 +22,39 @@ use super::{
 use crate::{
     board::{Place, Revision},
     pathfinder::{Goal, Route, RouteError, Search},
-    rules::Turn,
+    rules::{Manner, Turn},
     search::Cost,
-    unit::MovementPoints,
+    unit::{Fallback, MovementPoints},
 };
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<OrdersGiven>()
         .init_resource::<Endings>()
         .add_observer(|order: On<MoveTo>, mut commands: Commands| {
-            let order = order.clone();
+            let order = order.as_described();
             commands.queue(move |world: &mut World| give(world, order));
         })
         .add_observer(|cancel: On<CancelMove>, mut commands: Commands| {
             let unit = cancel.entity;
-            commands.queue(move |world: &mut World| conclude(world, unit, MoveOutcome::Cancelled));
+            commands.queue(move |world: &mut World| self::cancel(world, unit));
         })
-        .add_observer(|despawn: On<Despawn, Order>, mut orders: Query<&mut Order>| {
-            if let Ok(mut order) = orders.get_mut(despawn.entity) {
-                order.outcome = Some(MoveOutcome::Despawned);
-            }
-        })
+        .add_observer(
+            |despawn: On<Despawn, Order>, mut orders: Query<&mut Order, Allow<Disabled>>| {
+                if let Ok(mut order) = orders.get_mut(despawn.entity) {
+                    order.outcome = Some(MoveOutcome::Despawned);
+                }
+            },
+        )
         .add_observer(record_ending);
 }
 
 /// Ends a unit's order on the next tile where it can stop. A unit with no order ignores it.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct CancelMove {
     /// The unit.
+    #[entities]
     pub entity: Entity,
 }
 
@@ -55,6 +62,7 @@ pub struct CancelMove {
 ///
 /// `(With<Order>, Without<AwaitingTurn>)` finds the units that are still moving this turn.
 #[derive(Component, Debug, Reflect)]
+#[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Order {
@@ -78,9 +86,13 @@ pub struct Order {
     pub(super) obstacle: Option<Blocker>,
     #[entities]
     pub(super) patience: Patience,
-    /// What is left of the points that it was given for sidesteps. They go back when the order ends.
+    /// Format 1 has it, and nothing reads it.
     #[reflect(default)]
-    pub(super) allowance: Cost,
+    allowance: Cost,
+    /// The game's order to a unit that is making way and has to go [home](Fallback::Home) first.
+    #[entities]
+    #[reflect(default)]
+    pub(super) next: Option<MoveTo>,
     /// Its next route must go round other walkers, since waiting for them came to nothing.
     pub(super) jammed: bool,
     /// It is the next if friends that await theirs close every way, and its route leads through them.
@@ -100,15 +112,16 @@ pub struct Order {
 impl Order {
     /// Where the unit has been sent.
     pub fn goal(&self) -> Goal {
-        self.goal
+        self.next.as_ref().map_or(self.goal, |next| next.goal)
     }
 
     /// The search that this order's steps are judged by.
     pub(super) fn search<'a>(&self, unit: Entity) -> Search<'a> {
-        let search = Search::unit(unit);
+        let search = Search::walking(unit);
         match self.routing {
-            Routing::Return(_) => search.with_points(None),
-            _ if self.routing.is_forced() => search.with_points(None).all_knowing(),
+            Routing::Return(_) => search.unpaid(),
+            Routing::Shove => search.forced(Manner::Shoved),
+            Routing::Teleport => search.forced(Manner::Teleporting),
             _ => search,
         }
     }
@@ -166,14 +179,15 @@ pub struct Motion {
     has_order: Has<Order>,
     pub(super) paused: Has<Paused>,
     pub(super) awaits_turn: Has<AwaitingTurn>,
+    disabled: Has<Disabled>,
 }
 
 /// The components that [`Motion`] reads.
-pub type MotionMarks = (Order, Paused, AwaitingTurn);
+pub type MotionMarks = (Order, Paused, AwaitingTurn, Disabled);
 
 impl MotionItem<'_, '_> {
     pub fn is_traffic(&self) -> bool {
-        self.has_order && !self.paused && !self.awaits_turn
+        self.has_order && !self.paused && !self.awaits_turn && !self.disabled
     }
 }
 
@@ -185,17 +199,58 @@ impl MotionItem<'_, '_> {
 #[type_path = "bevy_tactical_movement"]
 pub struct Endings(#[entities] Vec<MoveEnded>);
 
-pub(super) fn give(
-    world: &mut World,
-    MoveTo { entity, goal, routing, timing, commitment }: MoveTo,
-) {
+pub(super) fn give(world: &mut World, order: MoveTo) {
+    let unit = order.entity;
+    if is_away_from_home(world, unit) && !order.routing.is_free() {
+        match world.get_mut::<Order>(unit).filter(|it| it.routing.is_return()) {
+            Some(mut making_way) => {
+                let replaced = making_way.next.replace(order);
+                return end_unbegun(world, replaced, MoveOutcome::Replaced);
+            }
+            // It was to be shoved or teleported.
+            None => {
+                conclude(world, unit, MoveOutcome::Replaced);
+                fall_back(world, unit);
+            }
+        }
+    }
+    begin(world, order);
+}
+
+fn is_away_from_home(world: &World, unit: Entity) -> bool {
+    world.get::<Fallback>(unit).and_then(Fallback::home).is_some()
+}
+
+fn cancel(world: &mut World, unit: Entity) {
+    let is_away = is_away_from_home(world, unit);
+    match world.get_mut::<Order>(unit).filter(|order| is_away && order.routing.is_return()) {
+        Some(mut making_way) => {
+            let next = making_way.next.take();
+            end_unbegun(world, next, MoveOutcome::Cancelled);
+        }
+        None => conclude(world, unit, MoveOutcome::Cancelled),
+    }
+}
+
+/// Ends an order that never came onto its unit.
+fn end_unbegun(world: &mut World, order: Option<MoveTo>, outcome: MoveOutcome) {
+    let Some(MoveTo { entity, goal, routing, .. }) = order else { return };
+    if let Routing::Gather(group) = routing {
+        world.resource_mut::<Gatherings>().leave(group);
+    }
+    world.resource_mut::<Endings>().0.push(MoveEnded { entity, goal, outcome });
+}
+
+fn begin(world: &mut World, order: MoveTo) {
+    if world.get_entity(order.entity).is_err() {
+        return end_unbegun(world, Some(order), RouteError::NotAUnit.into());
+    }
+    let MoveTo { entity, goal, routing, timing, commitment } = order;
     let sequence = Sequence::next(world).returning_if(routing.is_return());
-    let Ok(mut unit) = world.get_entity_mut(entity) else {
-        let outcome = RouteError::NotAUnit.into();
-        return world.resource_mut::<Endings>().0.push(MoveEnded { entity, goal, outcome });
-    };
-    if let Some(mut old) = unit.get_mut::<Order>() {
+    if let Some(mut old) = world.get_mut::<Order>(entity) {
         old.outcome.get_or_insert(MoveOutcome::Replaced);
+        let next = old.next.take();
+        end_unbegun(world, next, MoveOutcome::Replaced);
     }
     // A game can have put a route of its own there.
     scrap_route(world, entity);
@@ -209,6 +264,7 @@ pub(super) fn give(
             commitment: (!sequence.is_return()).then_some(commitment),
             patience: default(),
             allowance: Cost::ZERO,
+            next: None,
             jammed: false,
             way_opens: Turn::This,
             sequence,
@@ -228,7 +284,11 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
     let Some(mut order) = world.get_mut::<Order>(unit) else {
         return;
     };
-    order.outcome.get_or_insert(outcome);
+    let is_cancelled = *order.outcome.get_or_insert(outcome) == MoveOutcome::Cancelled;
+    // It cannot stop on the fallback of another unit, and so keeps its route to walk off that.
+    if is_cancelled && matches!(world.get(unit), Some(Fallback::LastStop(_))) {
+        return;
+    }
     if world.get(unit).is_some_and(Leg::is_under_way) {
         remove::<Route>(world, unit);
     } else {
@@ -239,11 +299,11 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
 /// However an [`Order`] leaves its unit, it passes here, and so it ends exactly once.
 fn record_ending(
     discard: On<Discard, Order>,
-    orders: Query<(&Order, Has<Route>, Has<AwaitingTurn>)>,
+    orders: Query<(&Order, Has<Route>, Has<AwaitingTurn>, Has<Fallback>), Allow<Disabled>>,
     (mut endings, mut gatherings): (ResMut<Endings>, ResMut<Gatherings>),
     mut commands: Commands,
 ) {
-    if let Ok((order, has_route, awaits_turn)) = orders.get(discard.entity) {
+    if let Ok((order, has_route, awaits_turn, has_fallback)) = orders.get(discard.entity) {
         if let Routing::Gather(group) = order.routing {
             gatherings.leave(group);
         }
@@ -252,17 +312,25 @@ fn record_ending(
             goal: order.goal,
             outcome: order.outcome.unwrap_or(MoveOutcome::Cancelled),
         }));
-        let allowance = order.allowance;
-        if !has_route && !awaits_turn && allowance == Cost::ZERO {
-            return;
+        let (unit, next, outcome) = (discard.entity, order.next.clone(), order.outcome);
+        if has_route || awaits_turn || has_fallback || next.is_some() {
+            commands.queue(move |world: &mut World| {
+                remove::<(Route, AwaitingTurn)>(world, unit);
+                settle_up(world, unit);
+                follow_on(world, next, outcome);
+            });
         }
-        commands.entity(discard.entity).queue_silenced(move |unit: EntityWorldMut| {
-            let points = unit.get::<MovementPoints>().filter(|_| allowance > Cost::ZERO).copied();
-            let entity = unit.id();
-            let world = unit.into_world_mut();
-            remove::<(Route, AwaitingTurn)>(world, entity);
-            points.into_iter().for_each(|points| insert(world, entity, points.spend(allowance)));
-        });
+    }
+}
+
+/// Gives the order that waited for a unit to make way, unless the game is why that has ended.
+fn follow_on(world: &mut World, next: Option<MoveTo>, outcome: Option<MoveOutcome>) {
+    use MoveOutcome::*;
+    match (next, outcome) {
+        (next, None) => end_unbegun(world, next, Cancelled),
+        (next, Some(ended @ (Despawned | Displaced | Undone))) => end_unbegun(world, next, ended),
+        (Some(next), _) if world.get::<Order>(next.entity).is_none() => begin(world, next),
+        (next, _) => end_unbegun(world, next, Replaced),
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 
 use super::Step;
 #[cfg(doc)]
@@ -11,7 +14,8 @@ use crate::search::Cost;
 
 /// How many points of cost a unit walks in a second: tiles a second, on ground that costs 1.
 ///
-/// A unit without it walks at 4. A step that costs less than a quarter takes as long as one that
+/// A unit without it walks at 4. A step that is taken on credit lasts as long as what it is charged,
+/// and a shove as long as a step that costs 1. A step that costs less than a quarter takes as long as one that
 /// costs a quarter, so that a free railway is ridden and not skipped. Unless the speed is above
 /// zero, an order ends as [`MoveOutcome::InvalidSpeed`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
@@ -53,15 +57,16 @@ pub struct ManualPace;
 pub struct Paused;
 
 /// Completes a unit's step on the next tick. A unit at rest ignores it.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct FinishStep {
     /// The unit.
+    #[entities]
     pub entity: Entity,
 }
 
-pub(super) fn finish_step(finish: On<FinishStep>, mut steps: Query<&mut Step>) {
+pub(super) fn finish_step(finish: On<FinishStep>, mut steps: Query<&mut Step, Allow<Disabled>>) {
     if let Ok(mut step) = steps.get_mut(finish.entity) {
         step.finish();
     }

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     board::Revision,
     pathfinder::{Blame, Goal, Outlook, Route, RouteError, Survey},
-    rules::{Manner, Turn},
+    rules::Turn,
     search::{Cost, Searcher},
     unit::MovementPoints,
 };
@@ -165,6 +165,10 @@ fn plan(
         (RouteError::Blocked(_), Some(unit @ Blocker::Unit(_))) if order.jammed => {
             MoveOutcome::Blocked(unit)
         }
+        // It had a route, and cannot afford the way round what has closed that.
+        (RouteError::LimitReached | RouteError::OverBudget, Some(blocker)) => {
+            MoveOutcome::Blocked(blocker)
+        }
         _ => error.into(),
     })
 }
@@ -193,11 +197,7 @@ fn find_route(
         Routing::Nearest => outlook.route_toward(searcher, goal),
         &Routing::Gather(group) => muster.route(group, (unit, order), outlook, searcher),
         Routing::Exactly(tiles) => outlook.follow_goals(to_goal(tiles)),
-        Routing::Shove | Routing::Swap(_) => outlook.follow_goals([goal]),
-        Routing::Teleport => {
-            outlook.manner = Manner::Teleporting;
-            outlook.follow_goals([goal])
-        }
+        Routing::Shove | Routing::Teleport | Routing::Swap(_) => outlook.follow_goals([goal]),
     }
 }
 

@@ -102,7 +102,7 @@ impl Report {
         let outlook = survey.outlook(order.search(unit)).ok()?;
         (errand((unit, order), &outlook, muster)? == self.errand).then_some(())?;
         match order.routing {
-            Routing::Gather(group) => muster.up_to_the_ground(group, self.route, &outlook).ok(),
+            Routing::Gather(group) => muster.down_the_field(group, self.route, &outlook),
             _ => {
                 outlook.tables()?.note_work(self.claimed);
                 outlook.recheck(self.route).ok()

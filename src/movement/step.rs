@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::component::component_clone_ignore, prelude::*};
 
 use crate::board::Place;
 #[cfg(doc)]
@@ -11,6 +11,7 @@ use crate::prelude::*;
 /// Its `OnTile` is the tile that it left, until the step is over. A unit that walks straight on has its
 /// `Step` replaced, and one that does not loses it before the tick ends.
 #[derive(Component, Clone, Copy, Debug, Reflect)]
+#[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Step {

@@ -1,6 +1,9 @@
 //! Two allies trade places.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{
@@ -23,20 +26,22 @@ use crate::{
 ///
 /// Each pays its own way and gets its own `MoveEnded`. Both move or neither does. Units with no
 /// side count as allies here.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct SwapPlaces {
     /// One unit.
+    #[entities]
     pub entity: Entity,
     /// The other.
+    #[entities]
     pub with: Entity,
 }
 
 pub(super) fn order_swap(swap: On<SwapPlaces>, units: Query<Footing>, mut commands: Commands) {
     let pairs = [(swap.entity, swap.with), (swap.with, swap.entity)];
     for (unit, partner) in pairs.into_iter().take(if swap.entity == swap.with { 1 } else { 2 }) {
-        let there = units.get(partner).ok().and_then(|footing| footing.origin());
+        let there = units.get(partner).ok().and_then(|footing| footing.start());
         let goal = there.map_or(TilePos::default().into(), Goal::from);
         let order = MoveTo { routing: Routing::Swap(partner), ..MoveTo::new(unit, goal) };
         commands.queue(move |world: &mut World| give(world, order));
@@ -55,10 +60,13 @@ pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
     let sequences = match (awaits(a, b), awaits(b, a)) {
         (None, _) => return,
         (Some(first), Some(second)) if a != b => [first, second],
+        _ if is_making_way_first(world, [b, a]) => return,
         _ => return conclude(world, a, MoveOutcome::SwapFailed),
     };
     if units.iter().any(|&unit| {
-        world.get(unit).is_some_and(Leg::is_under_way) || world.get::<Paused>(unit).is_some()
+        world.get(unit).is_some_and(Leg::is_under_way)
+            || world.get::<Paused>(unit).is_some()
+            || world.get::<Disabled>(unit).is_some()
     }) {
         return;
     }
@@ -69,6 +77,10 @@ pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
             let mut plans = Vec::new();
             for (unit, (mut plan, leg)) in units.into_iter().zip([first, second]) {
                 let steps = leg.steps.len();
+                // The partner can have been turned back, or put elsewhere, since the order was given.
+                if let Some(mut order) = world.get_mut::<Order>(unit) {
+                    order.goal = plan.route.end().into();
+                }
                 remove::<Provisional>(world, unit);
                 begin_leg(world, unit, leg);
                 (0..steps).for_each(|_| plan.route.begin_step());
@@ -89,6 +101,11 @@ pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
         }
         Err(_) => {}
     }
+}
+
+fn is_making_way_first(world: &World, [unit, partner]: [Entity; 2]) -> bool {
+    let next = world.get::<Order>(unit).and_then(|order| order.next.as_ref());
+    next.is_some_and(|next| next.routing == Routing::Swap(partner))
 }
 
 fn chart(

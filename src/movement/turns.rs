@@ -1,7 +1,11 @@
 //! New turns, and orders that wait for one.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{component::component_clone_ignore, entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 
+use super::leg::Leg;
 use crate::{
     board::Side,
     search::Cost,
@@ -13,11 +17,12 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Starts a unit's turn: its points are full, its provisional move is final, and its order goes on.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct Refill {
     /// The unit.
+    #[entities]
     pub entity: Entity,
 }
 
@@ -33,12 +38,19 @@ pub struct RefillSide(pub Side);
 /// orders should not carry over.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component, Default)]
 #[type_path = "bevy_tactical_movement"]
 pub struct AwaitingTurn;
 
-fn refill(refill: On<Refill>, points: Query<Option<&MovementPoints>>, mut commands: Commands) {
-    if let Ok(points) = points.get(refill.entity) {
+fn refill(
+    refill: On<Refill>,
+    mut units: Query<(Option<&MovementPoints>, Option<&mut Leg>), Allow<Disabled>>,
+    mut commands: Commands,
+) {
+    if let Ok((points, leg)) = units.get_mut(refill.entity) {
+        // The points of the last turn are not returned in this one.
+        leg.into_iter().for_each(|mut leg| leg.bounds.points = [None; 2]);
         let mut unit = commands.entity(refill.entity);
         unit.try_remove::<Provisional>();
         if let Some(points) = points {
@@ -49,7 +61,7 @@ fn refill(refill: On<Refill>, points: Query<Option<&MovementPoints>>, mut comman
 
 fn refill_side(
     refill: On<RefillSide>,
-    units: Query<(Entity, &Side, Option<&OnTile>, Option<&UnitLayer>)>,
+    units: Query<(Entity, &Side, Option<&OnTile>, Option<&UnitLayer>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
     // In an order that is the same on every run, since an observer can give orders.
@@ -61,7 +73,7 @@ fn refill_side(
 /// The points that a unit is loaded with replace none, so they do not wake it.
 fn wake_on_new_points(
     old: On<Discard, MovementPoints>,
-    waiting: Query<(), With<AwaitingTurn>>,
+    waiting: Query<(), (With<AwaitingTurn>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     if waiting.contains(old.entity) {

@@ -1,6 +1,9 @@
 //! Move, menu, cancel.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 use thiserror::Error;
 
 use super::{
@@ -14,7 +17,7 @@ use crate::prelude::*;
 use crate::{
     board::{Crossing, Place},
     pathfinder::{Search, Survey},
-    unit::{Facing, MovementPoints, OpenedDoor, Provisional},
+    unit::{Facing, Fallback, MovementPoints, OpenedDoor, Provisional},
 };
 
 pub fn plugin(app: &mut App) {
@@ -23,6 +26,7 @@ pub fn plugin(app: &mut App) {
         commands.queue(move |world: &mut World| {
             if let Some(mut order) = world.get_mut::<Order>(unit) {
                 order.commitment = None;
+                order.next.iter_mut().for_each(|next| next.commitment = Commitment::Final);
             }
             remove::<Provisional>(world, unit);
         });
@@ -33,29 +37,32 @@ pub fn plugin(app: &mut App) {
 /// Makes a unit's [provisional](MoveTo::provisional) move final, and frees its origin.
 ///
 /// Trigger it too when a move shows the player something new, so that undo cannot be used to scout.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct CommitMove {
     /// The unit.
+    #[entities]
     pub entity: Entity,
 }
 
 /// Takes back a unit's [provisional](MoveTo::provisional) move at once, even in mid-step: its tile,
 /// its points, its facing and the doors that it opened. Otherwise it triggers [`UndoRefused`].
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct UndoMove {
     /// The unit.
+    #[entities]
     pub entity: Entity,
 }
 
 /// An [`UndoMove`] changed nothing.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, MapEntities)]
 #[non_exhaustive]
 pub struct UndoRefused {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// Why.
     pub reason: UndoError,
@@ -78,13 +85,19 @@ pub(super) fn set_off(world: &mut World, unit: Entity, origin: Place, commitment
     if commitment == Commitment::Final {
         remove::<Provisional>(world, unit);
     } else if world.get::<Provisional>(unit).is_none() {
+        let origin = world.get::<Fallback>(unit).map_or(origin, |fallback| fallback.place());
         let points = world.get::<MovementPoints>(unit).copied();
         let facing = world.get::<Facing>(unit).copied().unwrap_or_default();
         insert(world, unit, Provisional { origin, points, facing, doors: Vec::new() });
     }
 }
 
-fn undo(undo: On<UndoMove>, records: Query<&Provisional>, survey: Survey, mut commands: Commands) {
+fn undo(
+    undo: On<UndoMove>,
+    records: Query<&Provisional, Allow<Disabled>>,
+    survey: Survey,
+    mut commands: Commands,
+) {
     let unit = undo.entity;
     let Ok(record) = records.get(unit).cloned() else {
         return commands.trigger(UndoRefused { entity: unit, reason: UndoError::NothingToUndo });

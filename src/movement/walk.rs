@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bevy::{
     ecs::{
+        entity_disabling::Disabled,
         query::QueryData,
         system::{NonSendMarker, SystemState},
     },
@@ -17,20 +18,21 @@ use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
     agenda::{Agenda, Stage},
     ambush::ambush,
-    decide::{Action, Guide},
+    decide::{Action, Frozen, Guide},
     edit::{insert, remove},
+    fallback::fall_back,
     group::{choose_tile, settle, trade_tiles},
-    leg::{Leg, begin_leg, begin_step, come_to_rest, complete_step, turn_back},
-    move_to::Routing,
+    leg::{Leg, begin_leg, begin_step, come_to_rest, complete_step, reprice, turn_back},
+    move_to::{Routing, Timing},
     order::conclude,
     plan::replan,
     traffic::{Makeup, Move, Road, steer},
     undo::set_off,
 };
 use crate::{
-    board::{Changes, Loading, Revision},
+    board::{Changes, Revision},
     pathfinder::Route,
-    unit::{Footprint, Hidden, OnTile, Provisional, UnitLayer, UnitOf},
+    unit::{Facing, Fallback, Footprint, Hidden, OnTile, Provisional, UnitLayer},
 };
 
 /// So many units in mid-step turn back as soon as their tile closes. More find out on reaching it, or
@@ -59,7 +61,6 @@ pub struct Resting {
     entity: Entity,
     leg: Option<&'static Leg>,
     order: Option<&'static Order>,
-    board: Option<&'static UnitOf>,
     has_route: Has<Route>,
 }
 
@@ -70,25 +71,24 @@ type Special = Or<(With<Hidden>, With<UnitLayer>, With<Footprint>, With<Provisio
 pub fn pass_time(
     (time, changes, _): (Res<Time>, Res<Changes>, NonSendMarker),
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
-    mut stepping: Query<(Entity, &mut Step, &Leg, Option<&Order>, Option<&UnitOf>)>,
+    mut stepping: Query<(Entity, &mut Step, &Leg, Option<&Order>)>,
     resting: Query<Resting, (Or<(With<Leg>, With<Order>)>, Without<Step>, Without<AwaitingTurn>)>,
-    loading: Query<(), With<Loading>>,
-    special: Query<(), (With<OnTile>, Special)>,
+    frozen: Frozen,
+    special: Query<(), (With<OnTile>, Special, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     let (time, revision) = (time.delta(), changes.revision());
     clock.0 = clock.0.saturating_add(time);
     let is_watchful = stepping.iter().len() <= MAX_WATCHFUL;
     let is_edited = is_watchful && tick.revision.replace(revision) != Some(revision);
-    let any_loading = !loading.is_empty();
-    let is_frozen =
-        |board: Option<&UnitOf>| any_loading && board.is_some_and(|it| loading.contains(it.0));
+    let any_frozen = !frozen.is_empty();
+    let is_frozen = |unit| any_frozen && frozen.contains(unit);
     let Tick { agenda, landed, road, .. } = &mut *tick;
     agenda.clear();
 
     // Most units are in mid-step, and nothing but that step need be read.
-    for (unit, mut step, leg, order, board) in &mut stepping {
-        if is_frozen(board) {
+    for (unit, mut step, leg, order) in &mut stepping {
+        if is_frozen(unit) {
             continue;
         }
         let may_be_closed =
@@ -104,11 +104,11 @@ pub fn pass_time(
             step.spend(time);
         }
     }
-    for RestingItem { entity, leg, order, board, has_route } in &resting {
+    for RestingItem { entity, leg, order, has_route } in &resting {
         let is_unplanned =
             leg.is_none() && !has_route && order.is_some_and(|it| it.outcome.is_none());
         let sequence = order.map(|order| order.sequence).or(leg.map(|leg| leg.sequence));
-        let Some(sequence) = sequence.filter(|_| !is_unplanned && !is_frozen(board)) else {
+        let Some(sequence) = sequence.filter(|_| !is_unplanned && !is_frozen(entity)) else {
             continue;
         };
         match order.and_then(|order| order.patience.wait) {
@@ -190,6 +190,7 @@ impl Walk<'_> {
                         remove::<Provisional>(world, unit);
                     }
                     begin_leg(world, unit, charted.leg);
+                    charted.fallback.into_iter().for_each(|it| insert(world, unit, it));
                     self.agenda.wake(unit);
                     world.flush();
                     if is_as_charted(world, unit) {
@@ -217,7 +218,12 @@ impl Walk<'_> {
                     self.agenda.keep_time(unit, time);
                     return moves.into_iter().for_each(|step| self.shuffle(step, times));
                 }
+                Action::Reprice(repriced) => reprice(world, unit, repriced),
                 Action::TurnBack(blocker) => turn_back(world, unit, blocker),
+                Action::DropFallback => {
+                    remove::<Fallback>(world, unit);
+                    self.agenda.wake(unit);
+                }
                 Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
                 Action::Surprised(place) => {
                     remove::<Provisional>(world, unit);
@@ -235,8 +241,12 @@ impl Walk<'_> {
                     let most_matched = self.road.most_matched();
                     self.road.resignal(world, unit, |world| choose_tile(world, unit, most_matched));
                 }
-                Action::TradeTiles(ring) => return trade_tiles(world, &ring),
-                Action::Settle => return settle(world, unit),
+                Action::TradeTiles(ring) => return self.trade(&ring),
+                Action::Settle => {
+                    return settle(world, unit)
+                        .into_iter()
+                        .for_each(|other| self.trade(&[unit, other]));
+                }
                 Action::End(outcome) => return end(world, unit, outcome),
             }
             // What observers did must count for the next action.
@@ -248,6 +258,18 @@ impl Walk<'_> {
             {
                 step.spend(time);
                 return;
+            }
+        }
+    }
+
+    /// Units with instant orders go on to their new tiles in the same tick.
+    fn trade(&mut self, ring: &[Entity]) {
+        trade_tiles(self.world, ring);
+        for &unit in ring {
+            if let Some(order) =
+                self.world.get::<Order>(unit).filter(|it| it.timing == Timing::Instant)
+            {
+                self.agenda.add(Stage::Land, order.sequence, unit);
             }
         }
     }
@@ -266,19 +288,28 @@ fn is_as_charted(world: &World, unit: Entity) -> bool {
     world.get::<Leg>(unit).is_some_and(|leg| leg.checked == revision)
 }
 
+/// Ends the order of a unit that is at rest.
 fn end(world: &mut World, unit: Entity, outcome: MoveOutcome) {
-    if let Some(&Routing::Return(facing)) = world.get::<Order>(unit).map(|order| &order.routing) {
-        insert(world, unit, facing);
+    let Some(mut order) = world.get_mut::<Order>(unit) else { return };
+    order.outcome.get_or_insert(outcome);
+    if let Routing::Return(facing) = order.routing
+        && let Some(mut own) = world.get_mut::<Facing>(unit)
+    {
+        *own = facing;
     }
-    conclude(world, unit, outcome);
+    remove::<Order>(world, unit);
 }
 
 fn await_turn(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
+    let sequence = world.get::<Order>(unit).map(|order| order.sequence);
     if blocker.is_some() {
         replan(world, unit, blocker);
     }
-    if let Some(mut order) = world.get_mut::<Order>(unit) {
-        (order.patience, order.allowance, order.way_opens) = default();
+    fall_back(world, unit);
+    // An observer of that can have ended the order, or given another.
+    let goes_on = |order: &Mut<Order>| Some(order.sequence) == sequence && order.outcome.is_none();
+    if let Some(mut order) = world.get_mut::<Order>(unit).filter(goes_on) {
+        (order.patience, order.way_opens) = default();
         insert(world, unit, AwaitingTurn);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
-    rules::{Manner, Others, on_ground},
-    search::{Budget, Cell, Cost, Halt, Purse, Searcher, Sorting},
+    rules::{Others, on_ground},
+    search::{Budget, Cell, Cost, Ground, Halt, Purse, Searcher, Sorting},
 };
 
 /// The unit that an error names, when units close every route.
@@ -27,18 +27,35 @@ impl Outlook<'_> {
         searcher: &mut Searcher,
         waypoints: impl Iterator<Item = Goal>,
     ) -> Result<Route, RouteError> {
+        let goals = waypoints.map(|goal| self.open_goal(goal)).collect::<Result<Vec<_>, _>>()?;
+        let direct = self.join(searcher, &goals, Self::soonest)?;
+        if self.penalty_of(&direct) == Cost::ZERO {
+            return Ok(direct);
+        }
+        // Points that one part spends on a detour can cost a later part a turn.
+        let detour = self.join(searcher, &goals, Self::route).ok();
+        Ok(detour.filter(|detour| detour.turns() <= direct.turns()).unwrap_or(direct))
+    }
+
+    /// The routes from each goal to the next, on one running budget.
+    fn join(
+        &mut self,
+        searcher: &mut Searcher,
+        goals: &[Cell],
+        find: impl Fn(&mut Self, &mut Searcher, Cell) -> Result<(Route, Purse), RouteError>,
+    ) -> Result<Route, RouteError> {
         let (origin, budget) = (self.origin, self.budget);
         let mut cells = Vec::new();
-        for waypoint in waypoints {
-            let goal = self.open_goal(waypoint)?;
-            let (part, purse) = self.route(searcher, goal)?;
+        let found = goals.iter().try_for_each(|&goal| {
+            let (part, purse) = find(self, searcher, goal)?;
             cells.extend(part.steps().iter().filter_map(|step| self.cell(step.to)));
             self.origin = goal;
             self.budget =
                 budget.map(|budget| Budget { held: Purse { turn: 0, ..purse }, ..budget });
-        }
+            Ok(())
+        });
         (self.origin, self.budget) = (origin, budget);
-        self.follow(cells)
+        found.and_then(|()| self.follow(cells))
     }
 
     pub fn route_toward(
@@ -51,6 +68,8 @@ impl Outlook<'_> {
     }
 
     /// For a goal that had this error: the route to the nearest tile to it, of those within `reach`.
+    ///
+    /// A unit whose orders have one turn takes the first turn of it, or it would never go round a wall.
     pub fn route_near(
         &mut self,
         searcher: &mut Searcher,
@@ -59,16 +78,43 @@ impl Outlook<'_> {
         error: RouteError,
     ) -> Result<Route, RouteError> {
         self.limit = self.limit.min(reach);
-        let (floor, goal) = self.find(self.goal(goal)?);
-        self.spread(searcher, (u32::MAX, Sorting::Rough), |_| false);
-        let on_its_floor =
-            searcher.stops().filter(|&(cell, _)| self.find(cell).0.board == floor.board);
-        let nearest = on_its_floor.min_by_key(|&(cell, time)| {
-            let here = self.find(cell).1;
-            (floor.topology.distance(here, goal), time, floor.place(here).tile)
+        let has_one_turn = std::mem::take(&mut self.has_one_turn);
+        let route = self.route_to_nearest(searcher, goal, error);
+        self.has_one_turn = has_one_turn;
+        let mut route = route?;
+        if has_one_turn && route.turns() > 1 {
+            let steps = route.steps().iter().take_while(|step| step.turn == 1);
+            route = self.follow_goals(steps.map(|step| step.to.into()))?;
+        }
+        let goal = self.place(self.goal(goal)?);
+        let covers_the_goal =
+            self.places_under(self.goal(route.end().into())?).any(|at| at == goal);
+        Ok(if covers_the_goal { route } else { route.fallen_short() })
+    }
+
+    fn route_to_nearest(
+        &mut self,
+        searcher: &mut Searcher,
+        goal: Goal,
+        error: RouteError,
+    ) -> Result<Route, RouteError> {
+        let is_open = self.open_goal(goal).is_ok();
+        let (there, goal) = self.find(self.goal(goal)?);
+        let gap = |cell| {
+            let (floor, under) = self.covered(cell);
+            let distances = under.map(|cell| floor.topology.distance(cell, goal));
+            distances.filter(|_| floor.board == there.board).min()
+        };
+        // No tile can be nearer than this, so the search stops at the first.
+        let least = u32::from(!is_open && !self.mover.footprint.is_big());
+        self.spread(searcher, (u32::MAX, Sorting::Exact), |cell| {
+            cell.index() < self.cell_count() && gap(cell) == Some(least) && self.may_stop(cell)
         });
-        let (route, _) = self.route(searcher, nearest.ok_or(error)?.0)?;
-        Ok(route.fallen_short())
+        let stops = searcher.stops();
+        let nearest = stops
+            .filter_map(|(cell, time)| Some((gap(cell)?, time, self.place(cell).tile, cell)))
+            .min();
+        Ok(self.route(searcher, nearest.ok_or(error)?.3)?.0)
     }
 
     /// The best route to a goal that the mover could stop on, and the purse on arrival.
@@ -77,33 +123,24 @@ impl Outlook<'_> {
         searcher: &mut Searcher,
         goal: Cell,
     ) -> Result<(Route, Purse), RouteError> {
-        let is_limited =
-            self.limit != Cost::UNLIMITED || self.turns.is_some() && self.budget.is_some();
-        let limit = if is_limited { self.clock(u32::MAX).1 } else { Cost::UNLIMITED };
-        let best = match self.trail(searcher, goal, self.budget, limit) {
-            Ok(trail) => self.schedule(trail, self.budget)?,
-            Err(Halt::Limit) => return Err(RouteError::LimitReached),
-            Err(_) => return Err(self.explain(searcher, goal)),
-        };
-        Ok(if self.has_penalties() {
-            self.detour(searcher, goal, &best.0).unwrap_or(best)
-        } else {
-            best
-        })
+        let direct = self.soonest(searcher, goal)?;
+        Ok(self.avoid_penalties(searcher, goal, &direct.0).unwrap_or(direct))
     }
 
-    /// The route of least cost plus penalty, if it takes no more turns than `direct`.
-    fn detour(
+    /// The same, with no regard to penalties.
+    fn soonest(
         &mut self,
         searcher: &mut Searcher,
         goal: Cell,
-        direct: &Route,
-    ) -> Option<(Route, Purse)> {
-        self.manner = Manner::WeighingPenalties;
-        let trail = self.trail(searcher, goal, None, Cost::UNLIMITED);
-        self.manner = Manner::Walking;
-        let detour = self.price(trail.ok()?.iter().map(|stride| stride.cell)).ok()?;
-        (detour.0.turns() <= direct.turns()).then_some(detour)
+    ) -> Result<(Route, Purse), RouteError> {
+        let is_limited =
+            self.limit != Cost::UNLIMITED || self.turns().is_some() && self.budget.is_some();
+        let limit = if is_limited { self.clock(u32::MAX).1 } else { Cost::UNLIMITED };
+        match self.trail(searcher, goal, self.budget, limit) {
+            Ok(trail) => self.schedule(trail, self.budget),
+            Err(Halt::Limit) => Err(RouteError::LimitReached),
+            Err(_) => Err(self.explain(searcher, goal)),
+        }
     }
 
     /// Why there is no route, found by lifting one rule after another.

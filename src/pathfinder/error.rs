@@ -2,7 +2,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
-use crate::board::{BoardError, Place};
+use crate::board::{BoardError, InternedName, Place};
 
 /// Why a query or an order has no route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Reflect, MapEntities)]
@@ -52,4 +52,8 @@ pub enum RouteError {
     /// The unit's points are past [`MovementPoints::MAX`](crate::unit::MovementPoints::MAX).
     #[error("the unit has more than a million movement points")]
     TooManyPoints,
+    /// The unit has this [`ClassName`](crate::formats::ClassName), which its board's rule file does
+    /// not define.
+    #[error("no rule file defines the class `{0}`")]
+    UnknownClass(InternedName),
 }

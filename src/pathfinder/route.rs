@@ -1,4 +1,7 @@
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::{component::component_clone_ignore, entity::MapEntities},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
@@ -57,7 +60,7 @@ pub struct RouteStep {
 /// On a unit with an order, it holds the steps that the unit is not yet committed to.
 #[derive(Component, Clone, Debug, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[component(storage = "SparseSet")]
+#[component(storage = "SparseSet", clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Route {
@@ -142,26 +145,26 @@ impl Route {
         self.falls_short
     }
 
-    pub(crate) fn recharge_last(&mut self, cost: Cost) {
-        if let Some(last) = self.steps.last_mut() {
-            self.cost = self.cost + cost - std::mem::replace(&mut last.cost, cost);
-        }
-    }
-
     pub(crate) fn truncate(&mut self, count: usize) {
         self.cost = self.cost - self.steps().iter().skip(count).map(|step| step.cost).sum();
         self.steps.truncate(self.begun.saturating_add(count));
     }
 
-    /// Puts another way in place of its first steps. That way ends where they did. Returns what they cost.
-    pub(crate) fn replace_start(&mut self, count: usize, way: &Self) -> Cost {
+    /// Puts another way in place of its first steps. That way ends where they did.
+    pub(crate) fn replace_start(&mut self, count: usize, way: &Self) {
         let replaced: Cost = self.steps()[..count].iter().map(|step| step.cost).sum();
         // The room of steps that have been taken is used first, which seldom moves the rest.
         let end = self.begun + count;
         self.begun = end.saturating_sub(way.steps().len());
         self.steps.splice(self.begun..end, way.steps().iter().copied());
         self.cost = self.cost + way.cost - replaced;
-        replaced
+        self.points_left = way.points_left.or(self.points_left);
+    }
+
+    /// Takes back so many steps that were begun from `start`.
+    pub(crate) fn rewind(&mut self, start: Place, count: usize) {
+        (self.start, self.begun) = (start, self.begun.saturating_sub(count));
+        self.cost = self.steps().iter().map(|step| step.cost).sum();
     }
 
     pub(crate) fn begin_step(&mut self) {

@@ -69,7 +69,10 @@ impl Pathfinder<'_, '_> {
     }
 
     /// The route to `goal`, or failing that to the tile that is fewest steps from it over open
-    /// ground, and of those the soonest reached. [`Route::falls_short`] says which it is.
+    /// ground, and of those the soonest reached. [`Route::falls_short`] says which it is. A big
+    /// unit is measured from its nearest tile, and does not fall short of a goal that it covers.
+    ///
+    /// A unit with [`OneTurnOrders`] gets this turn's part of the whole way.
     pub fn route_toward<'a>(
         &mut self,
         search: impl Into<Search<'a>>,

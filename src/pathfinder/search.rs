@@ -5,7 +5,7 @@ use bevy_ecs_tilemap::prelude::*;
 use crate::prelude::*;
 use crate::{
     board::{Place, Side},
-    rules::{Others, Turn},
+    rules::{Manner, Others, Turn},
     search::Cost,
     unit::MovementPoints,
 };
@@ -36,6 +36,18 @@ pub struct Search<'a> {
     pub(super) ignored: &'a [Entity],
     pub(crate) knowledge: Knowledge,
     pub(super) guidance: Guidance,
+    pub(super) start: Start,
+    pub(super) manner: Manner,
+    pub(super) opens_doors: bool,
+}
+
+/// Where a unit's search begins, unless it names a tile.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Start {
+    /// Where a new order would.
+    NextOrder,
+    /// Where the unit will land, even if it is making way and will go home first.
+    Landing,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +84,9 @@ impl<'a> Search<'a> {
         ignored: &[],
         knowledge: Knowledge::Own,
         guidance: Guidance::Bounded,
+        start: Start::NextOrder,
+        manner: Manner::Walking,
+        opens_doors: true,
     };
 
     /// For a unit, by its rules and from where it stands.
@@ -125,6 +140,21 @@ impl<'a> Search<'a> {
     /// Knowing only the tiles and units that a side knows. Use it to show a player an enemy's moves.
     pub fn seen_by(self, side: Side) -> Self {
         Self { knowledge: Knowledge::Of(side), ..self }
+    }
+
+    /// For the steps that a unit is taking.
+    pub(crate) fn walking(unit: Entity) -> Self {
+        Self { start: Start::Landing, ..Self::unit(unit) }
+    }
+
+    /// For a move that the unit does not pay for, and that so opens no door.
+    pub(crate) fn unpaid(self) -> Self {
+        Self { opens_doors: false, ..self.with_points(None) }
+    }
+
+    /// For a move that is done to the unit.
+    pub(crate) fn forced(self, manner: Manner) -> Self {
+        Self { manner, ..self.unpaid().all_knowing() }
     }
 
     /// With walkers where they are now, as if they would stay.

@@ -1,7 +1,7 @@
 //! Reads the world into what the search needs.
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
+    ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
     platform::time::Instant,
     prelude::*,
 };
@@ -9,12 +9,13 @@ use bevy::{
 use super::{
     Blame, Goal, RouteError, Search,
     diagnostics::Tally,
-    search::{Guidance, Knowledge, Points},
+    search::{Guidance, Knowledge, Points, Start},
 };
 use crate::{
     board::*,
+    movement::AwaitingTurn,
     rules::{
-        Crowd, CustomRules, Floor, FloorRules, Floors, Manner, Mover, Obstacle, Others, Presence,
+        Crowd, CustomRules, Floor, FloorRules, Floors, Mover, Obstacle, Others, Presence,
         PresenceItem, Scene, Turn,
     },
     search::{Budget, Cell, Cost, Searcher},
@@ -37,11 +38,12 @@ struct OwnRules {
 
 #[derive(SystemParam)]
 pub struct Survey<'w, 's> {
-    pub(super) boards: Query<'w, 's, FloorRules>,
+    pub(super) boards: Query<'w, 's, FloorRules, Allow<Disabled>>,
     movers: Query<'w, 's, OwnRules>,
     pub(super) others: Query<'w, 's, Presence>,
-    zones: Query<'w, 's, (), With<ZoneOfControl>>,
-    pub ambushers: Query<'w, 's, (), (With<Ambush>, With<Hidden>)>,
+    awaiting: Query<'w, 's, Presence, With<AwaitingTurn>>,
+    zones: Query<'w, 's, (), (With<ZoneOfControl>, Allow<Disabled>)>,
+    pub ambushers: Query<'w, 's, (), (With<Ambush>, With<Hidden>, Allow<Disabled>)>,
     edges: Res<'w, Edges>,
     pub custom: Res<'w, CustomRules>,
     pub(super) alliances: Res<'w, Alliances>,
@@ -56,7 +58,9 @@ pub struct Outlook<'a> {
     #[deref]
     pub scene: Scene<'a>,
     pub(super) limit: Cost,
-    pub(super) turns: Option<u32>,
+    turns: Option<u32>,
+    /// The unit has [`OneTurnOrders`], and the search does not say how many turns.
+    pub(super) has_one_turn: bool,
     pub(super) guidance: Guidance,
     pub blame: Blame,
 }
@@ -84,16 +88,14 @@ impl Survey<'_, '_> {
     ) -> Result<T, RouteError> {
         const MOST: usize = 8;
         let has_one_turn = self.movers.get(unit).is_ok_and(|unit| unit.one_turn);
-        let will_move = |other| {
-            self.others.get(other).is_ok_and(|other| other.has_order || other.is_in_mid_step())
-        };
+        let will_move = |other| self.others.get(other).is_ok_and(|other| other.will_move_on());
         let side = self.movers.get(unit).ok().and_then(|unit| unit.side.copied());
         let is_queuing =
             |it: PresenceItem| it.awaits_turn && !it.is_enemy_of(side, &self.alliances);
         let may_be_a_queue = |error| match error {
             RouteError::Blocked(by) => self.others.get(by).is_ok_and(is_queuing),
             // It passes allies, but not so many in one turn.
-            RouteError::OverBudget => self.others.iter().any(is_queuing),
+            RouteError::OverBudget => self.awaiting.iter().any(is_queuing),
             _ => false,
         };
         let mut ahead = Vec::new();
@@ -135,7 +137,10 @@ impl Survey<'_, '_> {
             .transpose()
             .map_err(|_| RouteError::NotAUnit)?;
         let unit = unit.as_ref();
-        let standing = unit.and_then(|unit| unit.footing.origin());
+        let standing = unit.and_then(|unit| match search.start {
+            Start::NextOrder => unit.footing.start(),
+            Start::Landing => unit.footing.origin(),
+        });
         let board =
             search.board.or(standing.map(|place| place.board)).ok_or(RouteError::NoBoard)?;
         let tile = search.tile.or(standing.map(|place| place.tile)).ok_or(RouteError::NoBoard)?;
@@ -148,10 +153,14 @@ impl Survey<'_, '_> {
         };
         let class = unit.and_then(|unit| unit.class).unwrap_or(&self.no_class);
         let floors = self.floors(board, class, viewer)?;
+        if let Some(name) = class.unknown_name() {
+            return Err(RouteError::UnknownClass(name));
+        }
         let mover = Mover {
             footprint: unit.and_then(|unit| unit.footprint.copied()).unwrap_or(Footprint::ONE),
             climbing: unit.and_then(|unit| unit.climbing.copied()),
             uses_roads: class.uses_roads(),
+            opens_doors: search.opens_doors,
         };
         if !mover.footprint.is_valid()
             || mover.footprint.is_big() && floors[0].topology.shape().is_hex()
@@ -199,11 +208,13 @@ impl Survey<'_, '_> {
             custom: &self.custom,
             budget: points.map(MovementPoints::budget),
             open_goal: None,
-            manner: Manner::Walking,
+            manner: search.manner,
+            room: self,
+            known_room: default(),
         };
-        let turns = search.turns.or(unit.is_some_and(|unit| unit.one_turn).then_some(1));
-        let Search { limit, guidance, .. } = search;
-        Ok(Outlook { scene, limit, turns, guidance, blame: Blame::Unavoidable })
+        let Search { limit, turns, guidance, .. } = search;
+        let has_one_turn = turns.is_none() && unit.is_some_and(|unit| unit.one_turn);
+        Ok(Outlook { scene, limit, turns, has_one_turn, guidance, blame: Blame::Unavoidable })
     }
 
     /// A board, and every sound board that portals link it to.
@@ -262,11 +273,16 @@ impl Outlook<'_> {
         }
     }
 
+    /// How many turns a route may take.
+    pub(super) fn turns(&self) -> Option<u32> {
+        self.turns.or(self.has_one_turn.then_some(1))
+    }
+
     /// How the mover pays, and the time at which a search stops unless told how many turns it has.
     pub(super) fn clock(&self, default_turns: u32) -> (Budget, Cost) {
         match self.budget {
             Some(budget) => {
-                let last_turn = self.turns.unwrap_or(default_turns).saturating_sub(1);
+                let last_turn = self.turns().unwrap_or(default_turns).saturating_sub(1);
                 (budget, budget.end_of(last_turn).min(budget.after_spending(self.limit)))
             }
             None => (Budget::ENDLESS, self.limit.min(Budget::ENDLESS.end_of(0))),

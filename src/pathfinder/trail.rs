@@ -4,7 +4,7 @@ use super::{Outlook, search::Guidance};
 use crate::{
     board::Tables,
     rules::on_ground,
-    search::{Bound, Budget, Cell, Cost, Flow, Halt, Searcher, Spending, Stride},
+    search::{Bound, Budget, Cell, Cost, Flow, Halt, Searcher, Stride},
 };
 
 impl Outlook<'_> {
@@ -15,14 +15,9 @@ impl Outlook<'_> {
         budget: Option<Budget>,
         limit: Cost,
     ) -> Result<&'s [Stride], Halt> {
-        // On credit, a step takes less time than its price.
-        let cap = match budget
-            .map_or((Spending::Strict, Cost::ZERO), |budget| (budget.spending, budget.full))
-        {
-            _ if self.guidance == Guidance::Plain => Cost::ZERO,
-            (Spending::Strict, _) => Cost::UNLIMITED,
-            (Spending::Overdraw, _) => Cost::ZERO,
-            (Spending::OneStep, full) => full,
+        let cap = match self.guidance {
+            Guidance::Plain => Cost::ZERO,
+            Guidance::Bounded => budget.unwrap_or(Budget::ENDLESS).surest_step(),
         };
         let (flow, target) = match budget {
             Some(_) => (Flow::Outward, goal),

@@ -1,6 +1,9 @@
 //! Other units: who blocks, who can be passed, and who casts a zone.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::QueryData},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
 use super::{Floor, Obstacle};
@@ -22,9 +25,11 @@ pub struct Presence {
     zone: Option<&'static ZoneOfControl>,
     is_reserved: Has<Reserved>,
     step: Option<&'static Step>,
-    pub has_order: Has<Order>,
+    has_order: Has<Order>,
     pub awaits_turn: Has<AwaitingTurn>,
     paused: Has<Paused>,
+    pub disabled: Has<Disabled>,
+    fallback: Option<&'static Fallback>,
     makes_way: Has<MakesWay>,
     provisional: Has<Provisional>,
 }
@@ -42,9 +47,15 @@ impl PresenceItem<'_, '_> {
         self.is_reserved && !self.step.is_some_and(Step::is_over)
     }
 
+    /// Whether it is on its way to somewhere else, however long that takes.
+    pub fn will_move_on(&self) -> bool {
+        (self.has_order || self.is_in_mid_step())
+            && self.fallback.and_then(Fallback::home).is_none()
+    }
+
     fn steps_aside(&self) -> bool {
-        self.makes_way
-            && !(self.has_order || self.is_in_mid_step() || self.provisional || self.paused)
+        let is_busy = self.has_order || self.is_in_mid_step() || self.provisional;
+        self.makes_way && !(is_busy || self.paused || self.disabled)
     }
 
     pub fn is_enemy_of(&self, other: Option<Side>, alliances: &Alliances) -> bool {
@@ -58,6 +69,8 @@ pub enum Others {
     /// Those that the mover can see count, except walkers that will have moved on.
     #[default]
     Seen,
+    /// The same, and every unit that makes way is taken to have room to.
+    Yielding,
     /// Those that it can see count as they stand now.
     Present,
     /// The same, but a tile that is being left can be entered.
@@ -117,7 +130,7 @@ type Zones = SmallVec<[(Entity, ZoneRule); 4]>;
 
 impl Crowd<'_> {
     /// The units that hold a cell, of those that the mover could meet.
-    fn holders(
+    pub(super) fn holders(
         &self,
         floor: &Floor,
         cell: Cell,
@@ -166,26 +179,38 @@ impl Crowd<'_> {
     }
 
     pub fn allows_stop(&self, floor: &Floor, cell: Cell) -> bool {
-        self.access(floor, cell) == Access::Free
+        self.access(floor, cell, |_| false) == Access::Free
     }
 
+    /// `has_room` says whether a unit that makes way could get off the cell.
     #[cold]
-    pub fn access(&self, floor: &Floor, cell: Cell) -> Access {
+    pub fn access(&self, floor: &Floor, cell: Cell, has_room: impl Fn(Entity) -> bool) -> Access {
         let seen = self.holders(floor, cell).filter(|(unit, _)| self.sees(unit));
         seen.fold(Access::Free, |access, (unit, holder)| {
-            access.and(self.access_past(&unit, holder))
+            access.and(self.access_past(&unit, holder, &has_room))
         })
     }
 
-    fn access_past(&self, unit: &PresenceItem, Holder { hold, is_traffic, .. }: Holder) -> Access {
+    fn access_past(
+        &self,
+        unit: &PresenceItem,
+        Holder { hold, is_traffic, .. }: Holder,
+        has_room: impl Fn(Entity) -> bool,
+    ) -> Access {
         let is_friend = !unit.is_enemy_of(self.side, self.alliances);
         let is_ally = is_friend && unit.side.and(self.side).is_some();
         let is_passed = self.passes_allies && is_ally && !unit.is_in_mid_step();
         let has_gone = is_friend && unit.awaits_turn && self.turn == Turn::Next;
+        let has_made_way = is_friend && hold == Hold::Fallback;
         match self.others {
-            Others::Seen if is_friend && is_traffic => Access::Free,
+            Others::Seen | Others::Yielding if is_friend && is_traffic => Access::Free,
             Others::Seen | Others::LastResort if has_gone => Access::Free,
-            Others::Seen if is_friend && unit.steps_aside() => Access::Ally(unit.entity),
+            Others::Seen | Others::Yielding if has_made_way => Access::Ally(unit.entity),
+            Others::Yielding if is_friend && unit.steps_aside() => Access::Ally(unit.entity),
+            Others::Seen if is_friend && unit.steps_aside() && has_room(unit.entity) => {
+                Access::Ally(unit.entity)
+            }
+            Others::Following | Others::All if has_made_way => Access::Free,
             Others::Following | Others::All if hold == Hold::Leaves => Access::Free,
             Others::Present | Others::Following if is_traffic => Access::Blocked(unit.entity),
             _ if is_passed => Access::Ally(unit.entity),

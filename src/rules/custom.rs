@@ -3,7 +3,7 @@
 use std::{any::Any, marker::PhantomData};
 
 use bevy::{
-    ecs::{component::Immutable, entity::EntityHashMap},
+    ecs::{component::Immutable, entity::EntityHashMap, entity_disabling::Disabled},
     prelude::*,
 };
 
@@ -19,6 +19,9 @@ use crate::{
 /// The rule sees itself, one component of the tiles and one of the unit. All three are immutable, so
 /// inserting one is the signal that the rule has changed, and no answer goes stale. It must give the
 /// same answer for the same step each time. It is not asked about a tile in fog.
+///
+/// For a unit with a [`Footprint`](crate::unit::Footprint), it is asked about each tile of the unit. Any
+/// of those can forbid the step or end the turn, and their prices are joined as those of terrain are.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -115,7 +118,9 @@ fn copy<R: StepRule, C: Component + Clone>(
 ) {
     Changes::watch::<C>(app);
     app.add_observer(
-        move |insert: On<Insert, C>, components: Query<&C>, mut rules: ResMut<CustomRules>| {
+        move |insert: On<Insert, C>,
+              components: Query<&C, Allow<Disabled>>,
+              mut rules: ResMut<CustomRules>| {
             if let (Some(copies), Ok(component)) = (rules.copies(), components.get(insert.entity)) {
                 list(copies).insert(insert.entity, component.clone());
             }

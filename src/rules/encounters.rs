@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Floor, Scene, crowd::Access};
 use crate::{
-    board::{Hold, Place},
+    board::{Hold, Holder, Place},
     search::Cell,
 };
 
@@ -32,6 +32,12 @@ impl Scene<'_> {
             .filter_map(move |(unit, its)| (its == hold).then_some(unit))
     }
 
+    /// The other units that hold a tile under the mover on a cell, whether or not it knows of them.
+    pub fn all_holders(&self, cell: Cell) -> impl Iterator<Item = Holder> {
+        let (floor, held) = self.held_under(cell);
+        held.flat_map(|cell| self.crowd.holders(floor, cell)).map(|(_, holder)| holder)
+    }
+
     /// The units that must move before the mover can step from its origin onto a cell.
     pub fn in_the_way(&self, cell: Cell) -> SmallVec<[Entity; 2]> {
         let (floor, held) = self.held_under(cell);
@@ -42,7 +48,7 @@ impl Scene<'_> {
                 match hold {
                     Hold::Reserves | Hold::Keeps => units.insert(0, unit),
                     Hold::Stands => units.push(unit),
-                    Hold::Leaves => {}
+                    Hold::Leaves | Hold::Fallback => {}
                 }
             }
         }

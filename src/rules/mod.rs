@@ -18,4 +18,4 @@ pub(crate) use custom::CustomRules;
 pub(crate) use floor::{Floor, FloorRules, Floors, Sheet};
 pub(crate) use ground::on_ground;
 pub(crate) use price::Obstacle;
-pub(crate) use scene::{Manner, Move, Mover, Scene};
+pub(crate) use scene::{Manner, Move, Mover, Room, Scene};

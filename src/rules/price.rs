@@ -29,8 +29,11 @@ impl Scene<'_> {
             |offset| self.tread(floor, floor.shifted(hop, offset)),
         )?;
         if floor.edges.is_some() {
-            cost =
-                cost + floor.doors(hop, self.mover.footprint)?.iter().map(|&(_, cost)| cost).sum();
+            let doors = floor.doors(hop, self.mover.footprint)?;
+            if !doors.is_empty() && !self.mover.opens_doors {
+                return Err(Obstacle::Terrain);
+            }
+            cost = cost + doors.iter().map(|&(_, cost)| cost).sum();
         }
         self.enter((floor, hop.from), (floor, hop.to), cost)
     }
@@ -42,7 +45,7 @@ impl Scene<'_> {
     }
 
     /// Whether the terrain lets the mover stand on a cell.
-    pub(super) fn check_ground(&self, (floor, cell): Site) -> Result<(), Obstacle> {
+    pub fn check_ground(&self, (floor, cell): Site) -> Result<(), Obstacle> {
         let cost = |offset| floor.terrain(floor.topology.shifted(cell, offset)?);
         self.under_foot(|offset| cost(offset).ok_or(Obstacle::Terrain)).map(drop)
     }
@@ -107,17 +110,43 @@ impl Scene<'_> {
                 Err(obstacle) => toll.cost = self.despite(obstacle)?,
             }
         }
-        if !self.custom.is_empty() && !to.0.is_fogged(to.1) {
-            toll = self.custom.toll(self.crowd.mover, [from, to], toll).ok_or(Obstacle::Terrain)?;
+        if !self.custom.is_empty() {
+            toll = self.custom_toll([from, to], toll)?;
         }
         if self.manner == Manner::WeighingPenalties {
-            toll.cost =
-                toll.cost + self.under(to).filter_map(|cell| Some(to.0.known(cell)?.penalty)).sum();
+            toll.cost = toll.cost + self.penalty(to);
         }
         Ok(Toll {
             cost: toll.cost.min(Cost::MAX_STEP),
             ends_turn: toll.ends_turn && self.budget.is_some(),
         })
+    }
+
+    /// Asks the game's own rules about each tile of the mover. Any of those can end its turn.
+    fn custom_toll(&self, ends: [Site; 2], usual: Toll) -> Result<Toll, Obstacle> {
+        let ends_turn = std::cell::Cell::new(false);
+        let cost = self.under_foot(|offset| {
+            let [Some(from), Some(to)] =
+                ends.map(|(floor, cell)| Some((floor, floor.topology.shifted(cell, offset)?)))
+            else {
+                return Ok(usual.cost);
+            };
+            let toll = match to.0.is_fogged(to.1) {
+                true => usual,
+                false => self
+                    .custom
+                    .toll(self.crowd.mover, [from, to], usual)
+                    .ok_or(Obstacle::Terrain)?,
+            };
+            ends_turn.update(|ends| ends || toll.ends_turn);
+            Ok(toll.cost)
+        })?;
+        Ok(Toll { cost, ends_turn: ends_turn.get() })
+    }
+
+    /// The penalties that the mover knows of under it.
+    pub fn penalty(&self, site: Site) -> Cost {
+        self.under(site).filter_map(|cell| Some(site.0.known(cell)?.penalty)).sum()
     }
 
     /// A step's cost, unless a unit blocks the tile that it enters.
@@ -141,7 +170,7 @@ impl Scene<'_> {
             if floor.profile.squares[cell.index()].concerns(self.heed())
                 && self.open_goal != Some(floor.global(anchor))
             {
-                self.crowd.access(floor, cell)
+                self.crowd.access(floor, cell, |unit| self.has_room(unit, (floor, cell)))
             } else {
                 Access::Free
             }
@@ -151,6 +180,16 @@ impl Scene<'_> {
         } else {
             access(anchor)
         }
+    }
+
+    fn has_room(&self, unit: Entity, (floor, cell): Site) -> bool {
+        let key = (unit, floor.global(cell));
+        let known = self.known_room.borrow().get(&key).copied();
+        known.unwrap_or_else(|| {
+            let has_room = self.room.can_clear(unit, floor.place(cell), self);
+            self.known_room.borrow_mut().insert(key, has_room);
+            has_room
+        })
     }
 
     /// The cells under the mover when it stands on one.

@@ -1,13 +1,16 @@
 //! The world as one unit finds it.
 
-use bevy::prelude::*;
+use std::cell::RefCell;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use smallvec::SmallVec;
 
 use super::{
     Crowd, CustomRules, Floor, Floors, Obstacle, Others, Sheet, barriers::Doors, crowd::Access,
 };
 use crate::{
     board::{Heed, Place, Tables},
-    search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Toll},
+    search::{Budget, Cell, Cheapest, Cost, Flow, GridBound, Ground, Toll},
     unit::{Climbing, Footprint},
 };
 
@@ -17,6 +20,13 @@ pub struct Mover {
     pub footprint: Footprint,
     pub climbing: Option<Climbing>,
     pub uses_roads: bool,
+    pub opens_doors: bool,
+}
+
+/// Judges another unit's moves by that unit's own rules.
+pub trait Room {
+    /// Whether an idle unit could get off one of its tiles, to let the mover by.
+    fn can_clear(&self, unit: Entity, tile: Place, mover: &Scene) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +35,8 @@ pub enum Manner {
     Walking,
     /// Penalties count as cost.
     WeighingPenalties,
+    /// A step that the rules allow is free.
+    Shoved,
     /// Any two tiles are a free step apart.
     Teleporting,
 }
@@ -43,6 +55,9 @@ pub struct Scene<'a> {
     pub has_walking_enemies: bool,
     /// Whether roads or heights matter.
     pub reads_spots: bool,
+    pub room: &'a dyn Room,
+    /// What `room` has said so far. A search asks about a tile from each side.
+    pub known_room: RefCell<HashMap<(Entity, Cell), bool>>,
 }
 
 /// A step that the rules allow.
@@ -203,7 +218,15 @@ impl<'a> Scene<'a> {
                 consider(self.portal_toll(here, far, cost).map(jump));
             }
         }
-        best.unwrap_or(Err(Obstacle::Distance))
+        let step = best.unwrap_or(Err(Obstacle::Distance))?;
+        Ok(if self.manner == Manner::Shoved { Move { toll: default(), ..step } } else { step })
+    }
+
+    /// The cells that are one step from a cell.
+    pub fn exits(&self, cell: Cell) -> SmallVec<[Cell; 8]> {
+        let mut exits = SmallVec::new();
+        self.edges(cell, Flow::Outward, None, |edge| exits.push(edge.cell));
+        exits
     }
 
     /// The cells under the mover when it stands on one, with their floor.

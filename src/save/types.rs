@@ -11,7 +11,7 @@ use crate::{
     formats::{OwnCost, Placed},
     movement::{Endings, Gatherings, Leg, OrdersGiven, WalkingClock},
     prelude::*,
-    unit::Reserved,
+    unit::{Fallback, Reserved},
 };
 
 pub fn plugin(app: &mut App) {
@@ -63,7 +63,7 @@ pub const STATE: &[SavedType] = saved_types![
     MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,
     Weapon, Speed, ManualPace, Paused, PlacedBy, Selectable, Selected, SteeredArrow,
     // Their walks.
-    Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional,
+    Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional, Fallback,
     // Resources.
     Alliances, PlayerSide, OrdersGiven, WalkingClock, Gatherings, Endings, Changes,
 ];

@@ -47,6 +47,15 @@ impl Budget {
         held: Purse { turn: 0, left: Cost(1 << 57), ended: false },
     };
 
+    /// The most time that a step is sure to take. On credit, it takes less than its price.
+    pub fn surest_step(&self) -> Cost {
+        match self.spending {
+            Spending::Strict => Cost::UNLIMITED,
+            Spending::Overdraw => Cost::ZERO,
+            Spending::OneStep => self.full,
+        }
+    }
+
     /// The purse after a step, if it can be afforded.
     #[inline]
     pub fn pay(&self, purse: Purse, toll: Toll) -> Option<Purse> {

@@ -1,9 +1,12 @@
 //! All that the search knows of a game's rules.
 
+use bevy::reflect::Reflect;
+
 use super::{Cell, Cost, Direction};
 
 /// What a step takes from the unit that makes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_tactical_movement"]
 pub struct Toll {
     /// The step's price.
     pub cost: Cost,

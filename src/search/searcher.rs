@@ -2,7 +2,8 @@
 
 use super::{
     Arrival, Bound, Budget, Cell, Cost, Distances, Flow, Ground, Halt, Journey, Layovers, NoBound,
-    OnTime, Probe, Sorting, Spending, Spread, Stride, Wave, Way, countdown, descend, ways,
+    OnTime, ParetoSearch, Probe, Sorting, Spending, Spread, Stride, Wave, Way, countdown, descend,
+    ways,
 };
 
 /// Answers queries. Once warm, it allocates only their results.
@@ -79,6 +80,17 @@ impl Searcher {
         let ways = ways::find((&mut self.inward, &mut self.trail), ground, ends, limits, bound);
         self.claimed += self.inward.claims.len();
         ways
+    }
+
+    /// The cells of the route that a trade-off finds, with both its ends.
+    pub fn trade_off(
+        &mut self,
+        ground: &impl Ground,
+        search: ParetoSearch<impl Bound, impl Fn(Cell) -> Cost>,
+    ) -> Option<Vec<Cell>> {
+        let (cells, expanded) = search.run(ground);
+        self.claimed += expanded;
+        cells
     }
 
     /// The route last found, with both its ends.

@@ -4,11 +4,12 @@
 //! during a step, the one that it is entering.
 
 mod abilities;
+mod fallback;
 mod occupancy;
 mod points;
 mod provisional;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
@@ -24,6 +25,7 @@ pub use abilities::{
 pub use points::{MovementPoints, OneTurnOrders};
 pub use provisional::Provisional;
 
+pub(crate) use fallback::Fallback;
 pub(crate) use occupancy::{Footing, Reserved};
 pub(crate) use provisional::OpenedDoor;
 
@@ -39,7 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
         UnitLayer,
         OneTurnOrders,
     );
-    type RulesForOthers = (ZoneOfControl, Hidden, Weapon);
+    type RulesForOthers = (ZoneOfControl, Hidden, Weapon, Disabled);
     app.add_observer(note_change::<Insert, (OwnRules, RulesForOthers)>)
         .add_observer(note_change::<Remove, (OwnRules, RulesForOthers)>);
     app.add_plugins(occupancy::plugin)
@@ -53,13 +55,13 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn note_change<E: EntityEvent, B: Bundle>(
     change: On<E, B>,
-    walkers: Query<(), Or<(With<Order>, With<Reserved>)>>,
+    units: Query<(Has<Order>, Has<Reserved>), (With<OnTile>, Allow<Disabled>)>,
     mut changes: ResMut<Changes>,
 ) {
-    if walkers.contains(change.event_target()) {
-        changes.revise()
-    } else {
-        changes.revise_bystanders()
+    match units.get(change.event_target()) {
+        Ok((false, false)) => changes.revise_bystanders(),
+        Ok(_) => changes.revise(),
+        Err(_) => {}
     }
 }
 

@@ -1,12 +1,15 @@
 //! Tells each board's mirror which tiles its units hold.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{
+        component::component_clone_ignore, entity::EntityHashMap, entity_disabling::Disabled,
+        query::QueryData, system::SystemParam,
+    },
     prelude::*,
 };
 use smallvec::SmallVec;
 
-use super::{Footprint, OnTile, Provisional, UnitLayer, UnitOf, ZoneOfControl};
+use super::{Fallback, Footprint, OnTile, Provisional, UnitLayer, UnitOf, ZoneOfControl};
 use crate::{
     board::{Changes, Hold, Holder, Mirror, Place, Rebuilt, Side},
     movement::{Motion, MotionMarks},
@@ -14,7 +17,7 @@ use crate::{
 };
 
 /// What an [`Occupant`] is made of, besides its reservation and its motion.
-type Holds = (UnitOf, OnTile, Footprint, Provisional, Side, UnitLayer, ZoneOfControl);
+type Holds = (UnitOf, OnTile, Footprint, Provisional, Fallback, Side, UnitLayer, ZoneOfControl);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Held>()
@@ -35,10 +38,14 @@ pub fn plugin(app: &mut App) {
                 }
             },
         )
-        .add_observer(|remove: On<Remove, (Holds, MotionMarks)>, mut commands: Commands| {
-            // The component is still there, so the unit is read again once it has gone.
-            commands.run_system_cached_with(refresh, remove.entity);
-        })
+        .add_observer(
+            |remove: On<Remove, (Holds, MotionMarks)>, held: Res<Held>, mut commands: Commands| {
+                // The component is still there, so the unit is read again once it has gone.
+                if held.0.contains_key(&remove.entity) {
+                    commands.run_system_cached_with(refresh, remove.entity);
+                }
+            },
+        )
         .add_observer(|rebuilt: On<Rebuilt>, mut occupancy: Occupancy| {
             let on_board = |unit: &OccupantItem| {
                 unit.footing.holds().any(|(place, _)| place.board == rebuilt.0)
@@ -59,7 +66,7 @@ fn refresh(In(unit): In<Entity>, mut occupancy: Occupancy) {
 
 /// On a unit with a leg. It holds both ends of that until it has landed.
 #[derive(Component, Clone, Reflect)]
-#[component(immutable)]
+#[component(immutable, clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Reserved {
@@ -79,6 +86,8 @@ pub struct Footing {
     on: &'static OnTile,
     reserved: Option<&'static Reserved>,
     provisional: Option<&'static Provisional>,
+    fallback: Option<&'static Fallback>,
+    disabled: Has<Disabled>,
 }
 
 impl FootingItem<'_, '_> {
@@ -86,7 +95,12 @@ impl FootingItem<'_, '_> {
         Some(Place::new(self.board?.0, self.on.0))
     }
 
-    /// Where the unit will next be at rest, and so where a new order would start.
+    /// Where a new order would start.
+    pub fn start(&self) -> Option<Place> {
+        self.origin().map(|origin| self.fallback.and_then(Fallback::home).unwrap_or(origin))
+    }
+
+    /// Where the unit will next land, or where it is.
     pub fn origin(&self) -> Option<Place> {
         self.place().map(|place| self.reserved.map_or(place, |reserved| reserved.landing))
     }
@@ -95,14 +109,16 @@ impl FootingItem<'_, '_> {
         let place = self.place();
         let has_landed = |reserved: &&Reserved| place == Some(reserved.landing);
         let reserved = self.reserved.filter(|it| place.is_some() && !has_landed(it));
-        let is_one_step = reserved.is_some_and(|reserved| reserved.passing.is_empty());
-        let own = place.map(|place| (place, if is_one_step { Hold::Leaves } else { Hold::Stands }));
+        let leaves = reserved.is_some_and(|reserved| reserved.passing.is_empty()) && !self.disabled;
+        let own = place.map(|place| (place, if leaves { Hold::Leaves } else { Hold::Stands }));
         let way = reserved.into_iter().flat_map(move |it| {
             let kept = Some(&it.kept).filter(|&&kept| Some(kept) != place);
             it.passing.iter().chain(kept).chain([&it.landing]).map(|&on| (on, Hold::Reserves))
         });
-        let origin = self.provisional.filter(|_| place.is_some());
-        own.into_iter().chain(way).chain(origin.map(|record| (record.origin, Hold::Keeps)))
+        let origin = self.provisional.map(|record| (record.origin, Hold::Keeps));
+        let fallback = self.fallback.map(|fallback| (fallback.place(), Hold::Fallback));
+        let returns = origin.into_iter().chain(fallback).filter(move |_| place.is_some());
+        own.into_iter().chain(way).chain(returns)
     }
 }
 
@@ -124,7 +140,7 @@ struct Occupant {
 #[derive(SystemParam)]
 struct Occupancy<'w, 's> {
     units: Query<'w, 's, Occupant>,
-    boards: Query<'w, 's, &'static mut Mirror>,
+    boards: Query<'w, 's, &'static mut Mirror, Allow<Disabled>>,
     held: ResMut<'w, Held>,
     changes: ResMut<'w, Changes>,
 }
@@ -171,7 +187,9 @@ impl Occupancy<'_, '_> {
         it.footing.holds().for_each(|(place, hold)| {
             let Ok(Ok(grid)) = self.boards.get(place.board).map(Mirror::grid) else { return };
             let Some(anchor) = grid.cell(place.tile) else { return };
-            let is_traffic = it.motion.is_traffic() && hold != Hold::Keeps;
+            let is_home = it.footing.fallback.and_then(Fallback::home) == Some(place);
+            let comes_back = hold == Hold::Keeps || hold == Hold::Fallback && is_home;
+            let is_traffic = it.motion.is_traffic() && !comes_back;
             let holder =
                 Holder { unit, hold, is_traffic, side: it.side.copied(), has_zone: it.has_zone };
             for cell in it.footprint.unwrap_or(&Footprint::ONE).cells(&grid.topology, anchor) {

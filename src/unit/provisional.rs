@@ -1,4 +1,7 @@
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::{component::component_clone_ignore, entity::MapEntities},
+    prelude::*,
+};
 
 use super::{Facing, MovementPoints};
 use crate::board::{Crossing, Place};
@@ -9,7 +12,7 @@ use crate::prelude::*;
 ///
 /// It holds its origin, and blocks others there as if it had not left.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[component(immutable)]
+#[component(immutable, clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Provisional {

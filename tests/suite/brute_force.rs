@@ -48,8 +48,20 @@ pub struct Model {
 /// The points left, or `None` once a rule has ended the turn.
 type Purse = Option<u64>;
 
+/// What a tile costs with another stacked on it.
+pub fn blend(blend: Blend, below: Option<u64>, above: Option<u64>) -> Option<u64> {
+    match (blend, below, above) {
+        (Blend::Top, ..) | (Blend::Better, None, _) => above,
+        (Blend::Better, below, None) => below,
+        (Blend::Better, Some(below), Some(above)) => Some(below.min(above)),
+        (Blend::Worse, Some(below), Some(above)) => Some(below.max(above)),
+        (Blend::Sum, Some(below), Some(above)) => Some(below + above),
+        _ => None,
+    }
+}
+
 impl Model {
-    fn apart(&self, a: TilePos, b: TilePos, distance: f32) -> bool {
+    pub fn apart(&self, a: TilePos, b: TilePos, distance: f32) -> bool {
         let lap = |tile: TilePos| TilePos::new(tile.x + self.size.x, tile.y);
         let pairs = [(a, b), (lap(a), b), (a, lap(b))];
         pairs
@@ -70,7 +82,7 @@ impl Model {
         block[..if self.big.is_some() { 4 } else { 1 }].to_vec()
     }
 
-    fn cost(&self, tile: TilePos) -> Option<u64> {
+    pub fn cost(&self, tile: TilePos) -> Option<u64> {
         self.ground.get(&tile)?.cost
     }
 
@@ -154,7 +166,7 @@ impl Model {
     }
 
     /// A step's price, and whether it ends the turn.
-    fn step(&self, from: TilePos, to: TilePos) -> Option<(u64, bool)> {
+    pub fn step(&self, from: TilePos, to: TilePos) -> Option<(u64, bool)> {
         let has_room = self.under(to).into_iter().all(|tile| self.cost(tile).is_some());
         if from == to
             || !has_room
@@ -191,7 +203,8 @@ impl Model {
             zone.1 == ZoneRule::StopOnEntry
                 || zone.1 == ZoneRule::SlidingEndsTurn && left.contains(zone)
         };
-        Some((price, entered.iter().any(stops) || self.ground[&to].is_sticky))
+        let is_sticky = self.under(to).iter().any(|tile| self.ground[tile].is_sticky);
+        Some((price, entered.iter().any(stops) || is_sticky))
     }
 
     fn pay(&self, purse: Purse, (price, ends_turn): (u64, bool)) -> Option<Purse> {

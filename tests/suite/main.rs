@@ -1,6 +1,7 @@
 //! Every test, in one binary, since each binary links Bevy. They use only the public API.
 
 mod bad_input;
+mod bevy_ways;
 mod boards;
 mod brute_force;
 mod crowds;
@@ -30,6 +31,7 @@ mod saves;
 mod scale;
 mod schedule;
 mod selection;
+mod soak;
 mod tables;
 mod text_maps;
 mod walking;

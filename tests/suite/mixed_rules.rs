@@ -3,19 +3,21 @@
 use fastrand::Rng;
 
 use crate::{
-    brute_force::{Ground, Model, Other},
+    brute_force::{self, Ground, Model, Other},
     game::*,
     oracle::{are_apart, parts},
 };
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Reflect)]
 #[component(immutable)]
-struct Sticky;
+#[reflect(Component)]
+pub struct Sticky;
 
 /// A sticky tile ends the turn.
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Reflect)]
 #[component(immutable)]
-struct Glue;
+#[reflect(Component)]
+pub struct Glue;
 
 impl StepRule for Glue {
     type Tile = Sticky;
@@ -96,14 +98,7 @@ impl Builder<'_> {
                 let (terrain, above) = self.terrain();
                 let blend = self.pick([Blend::Top, Blend::Worse, Blend::Better, Blend::Sum]);
                 self.game.spawn((position, TilemapId(layer), terrain, blend));
-                price = match (blend, price, above) {
-                    (Blend::Top, ..) | (Blend::Better, None, _) => above,
-                    (Blend::Better, below, None) => below,
-                    (Blend::Better, Some(below), Some(above)) => Some(below.min(above)),
-                    (Blend::Worse, Some(below), Some(above)) => Some(below.max(above)),
-                    (Blend::Sum, Some(below), Some(above)) => Some(below + above),
-                    _ => None,
-                };
+                price = brute_force::blend(blend, price, above);
             }
             let mut ground = Ground { cost: price, ..default() };
             if roads && self.rng.bool() {

@@ -26,6 +26,8 @@ pub enum Hold {
     Reserves,
     /// An undo would put it there.
     Keeps,
+    /// It goes back there if it cannot come to rest where it is. Friends may cross meanwhile.
+    Fallback,
 }
 
 impl Holder {

@@ -12,7 +12,7 @@ use crate::{
     board::Place,
     pathfinder::{Goal, Outlook, RouteError},
     rules::{Others, on_ground},
-    search::{Cost, Flow, Ground as _, Searcher, Sorting},
+    search::{Cell, Cost, Flow, Ground as _, Searcher, Sorting},
 };
 
 #[derive(Clone, Default, Reflect, MapEntities)]
@@ -39,17 +39,18 @@ struct Bay {
 }
 
 impl Ground {
-    /// The free tiles nearest a goal.
+    /// The free tiles nearest a goal, but for those that are `chosen`.
     pub fn around(
         goal: Goal,
-        size: u32,
+        (size, chosen): (u32, &HashSet<Cell>),
         outlook: &mut Outlook,
         searcher: &mut Searcher,
     ) -> Result<Self, RouteError> {
         let (crowd, wanted) = (outlook.crowd, Counter::new(size));
         let is_free = |outlook: &Outlook, cell| {
             let (floor, mut under) = outlook.covered(cell);
-            under.all(|cell| crowd.allows_stop(floor, cell))
+            under
+                .all(|cell| crowd.allows_stop(floor, cell) && !chosen.contains(&floor.global(cell)))
         };
         outlook.crowd.others = Others::Ignored;
         let field =
@@ -143,12 +144,15 @@ impl Ground {
             let is_left = |tile| lists().any(|tiles| tiles.contains(&tile));
             (!is_big || outlook.places_under(cell).all(is_left)).then_some(cell)
         })?;
-        for taken in outlook.places_under(cell) {
-            let mut lists = self.bays.iter_mut().map(|bay| &mut bay.tiles).chain([&mut self.tiles]);
-            lists.find_map(|tiles| {
-                Some(tiles.remove(tiles.iter().rposition(|&tile| tile == taken)?))
-            });
-        }
+        outlook.places_under(cell).for_each(|taken| _ = self.remove(taken));
         Some(outlook.place(cell))
+    }
+
+    /// Returns whether it had the tile.
+    pub fn remove(&mut self, tile: Place) -> bool {
+        let mut lists = self.bays.iter_mut().map(|bay| &mut bay.tiles).chain([&mut self.tiles]);
+        lists
+            .find_map(|tiles| Some(tiles.remove(tiles.iter().rposition(|&it| it == tile)?)))
+            .is_some()
     }
 }

@@ -5,6 +5,7 @@
 //! group is matched to its tiles, and a large one fills bays from the back. Either way, whoever comes
 //! first goes deepest.
 
+mod claims;
 mod ground;
 mod matching;
 mod muster;
@@ -16,12 +17,13 @@ use bevy::{
     prelude::*,
 };
 
-use super::{MoveTo, move_to::Routing, order::give, sequence::Sequence};
+use super::{MoveTo, Order, move_to::Routing, order::give, sequence::Sequence};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
+    board::Side,
     pathfinder::Goal,
-    unit::{Footprint, OnTile, UnitOf},
+    unit::{Footprint, OnTile, UnitLayer, UnitOf},
 };
 
 pub(super) use ground::Ground;
@@ -32,7 +34,7 @@ pub(super) use trade::{can_trade, trade_tiles};
 pub fn plugin(app: &mut App) {
     app.init_resource::<Gatherings>().add_observer(
         |group: On<MoveGroup>, mut commands: Commands| {
-            let orders = group.0.clone();
+            let orders = group.0.iter().map(MoveTo::as_described).collect();
             commands.queue(move |world: &mut World| give_all(world, orders));
         },
     );
@@ -40,7 +42,8 @@ pub fn plugin(app: &mut App) {
 
 /// Sends several units to one place. They settle on the tiles nearest it, each on its own.
 ///
-/// Each unit gets its own events, and [`MoveOutcome::Arrived`] means that it is on its tile.
+/// Each unit gets its own events, and [`MoveOutcome::Arrived`] means that it is on its tile. Groups
+/// that are on their way to one place share the tiles round it.
 ///
 /// A group can also be collected from [`MoveTo`]s. One with another goal than the first, or with a
 /// way of its own such as [`MoveTo::via`], is given as it is.
@@ -53,11 +56,11 @@ pub fn plugin(app: &mut App) {
 /// commands.trigger(MoveGroup::new(squad, TilePos::new(9, 4)));
 /// # }
 /// ```
-#[derive(Event, Clone, Debug, PartialEq, Reflect)]
+#[derive(Event, Clone, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an order does nothing until it is triggered"]
 #[type_path = "bevy_tactical_movement"]
-pub struct MoveGroup(Vec<MoveTo>);
+pub struct MoveGroup(#[entities] Vec<MoveTo>);
 
 impl FromIterator<MoveTo> for MoveGroup {
     fn from_iter<I: IntoIterator<Item = MoveTo>>(orders: I) -> Self {
@@ -71,6 +74,11 @@ impl MoveGroup {
     pub fn new(units: impl IntoIterator<Item = Entity>, goal: impl Into<Goal>) -> Self {
         let goal = goal.into();
         units.into_iter().map(|unit| MoveTo::new(unit, goal)).collect()
+    }
+
+    /// Each unit's order. A server can check them as it does any [`MoveTo`].
+    pub fn orders(&self) -> &[MoveTo] {
+        &self.0
     }
 }
 
@@ -94,6 +102,14 @@ struct Gathering {
     /// How many more ticks its field takes, if that is more than one.
     #[reflect(default)]
     wait: u32,
+    /// Those of its first unit.
+    #[reflect(default)]
+    side: Option<Side>,
+    #[reflect(default)]
+    layer: UnitLayer,
+    /// By how many tiles its ground is off, as units have joined or left it, or others have taken some.
+    #[reflect(default)]
+    misfit: u32,
     /// It is laid out by the first to be planned.
     #[entities]
     ground: Option<Ground>,
@@ -112,7 +128,21 @@ impl Gatherings {
         self.index(group).map(|index| &mut self.0[index])
     }
 
+    /// A new group, or more units for one that is on its way.
+    fn add(&mut self, new: Gathering) {
+        let Some(joined) = self.get_mut(new.id) else { return self.0.push(new) };
+        joined.members += new.members;
+        joined.size += new.size;
+        joined.misfit += if joined.ground.is_some() { new.size } else { 0 };
+    }
+
+    /// For a unit whose order has ended before it took a tile.
     pub(super) fn leave(&mut self, group: Sequence) {
+        self.get_mut(group).into_iter().for_each(|gathering| gathering.misfit += 1);
+        self.count_out(group);
+    }
+
+    fn count_out(&mut self, group: Sequence) {
         let Some(index) = self.index(group) else { return };
         self.0[index].members = self.0[index].members.saturating_sub(1);
         if self.0[index].members == 0 {
@@ -125,25 +155,42 @@ fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
     let Some(goal) = orders.first().map(|order| order.goal) else {
         return;
     };
-    let group = Sequence::next(world);
-    let mut gathering = Gathering { id: group, goal, members: 0, size: 0, wait: 0, ground: None };
+    let id = Sequence::next(world);
     let is_plain =
         |order: &&mut MoveTo| order.goal == goal && order.routing == Routing::Via(vec![]);
+    let mut gathering = None;
     let mut counted = EntityHashSet::with_capacity(orders.len());
     for order in orders.iter_mut().filter(is_plain) {
         let Ok(unit) = world.get_entity(order.entity) else { continue };
         let Some(board) = unit.get::<UnitOf>().filter(|_| unit.contains::<OnTile>()) else {
             continue;
         };
-        order.routing = Routing::Gather(group);
-        gathering.goal = gathering.goal.or_on(board.0).into();
+        let gathering = gathering.get_or_insert_with(|| {
+            let (side, layer) = (unit.get().copied(), unit.get().copied().unwrap_or_default());
+            let goal = goal.or_on(board.0).into();
+            // Two groups with one goal fill its tiles best as one.
+            let mut earlier = world.resource::<Gatherings>().0.iter();
+            let same = earlier.find(|it| (it.goal, it.side, it.layer) == (goal, side, layer));
+            let id = same.map_or(id, |same| same.id);
+            Gathering {
+                id,
+                goal,
+                side,
+                layer,
+                members: 0,
+                size: 0,
+                wait: 0,
+                misfit: 0,
+                ground: None,
+            }
+        });
+        order.routing = Routing::Gather(gathering.id);
         gathering.members += 1;
-        if counted.insert(order.entity) {
+        let is_new = unit.get::<Order>().is_none_or(|old| old.routing != order.routing);
+        if counted.insert(order.entity) && is_new {
             gathering.size += unit.get().unwrap_or(&Footprint::ONE).offsets().count() as u32;
         }
     }
-    if gathering.members > 0 {
-        world.resource_mut::<Gatherings>().0.push(gathering);
-    }
+    gathering.into_iter().for_each(|gathering| world.resource_mut::<Gatherings>().add(gathering));
     orders.into_iter().for_each(|order| give(world, order));
 }

@@ -4,7 +4,7 @@ use std::{cell::RefCell, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
-use super::{Gatherings, ground::Ground};
+use super::{Gatherings, claims::Claims, ground::Ground};
 use crate::{
     board::{MovementClass, Place, Revision, Side},
     movement::{
@@ -43,6 +43,7 @@ pub struct Muster<'w, 's> {
     gatherings: ResMut<'w, Gatherings>,
     kinds: Query<'w, 's, Kind<'static>>,
     footings: Query<'w, 's, Footing>,
+    claims: Claims<'w, 's>,
     held_up: Query<'w, 's, (), HeldUp>,
     fields: Local<'s, Vec<SharedField>>,
     /// A field under way, with its group, its model and its rules. Losing it costs only time.
@@ -92,8 +93,13 @@ impl Muster<'_, '_> {
 
     fn field(&self, group: Sequence, unit: Entity) -> Option<&Result<Arc<Field>, RouteError>> {
         let is_alike = |other| self.kinds.get(other).ok() == self.kinds.get(unit).ok();
-        let shared = self.fields.iter().find(|it| it.group == group && is_alike(it.model))?;
-        Some(&shared.field)
+        let start = self.footings.get(unit).ok()?.origin()?;
+        // A unit can have joined the group since the field was made.
+        let stops_short = |it: &SharedField| {
+            it.field.as_ref().is_ok_and(|it| it.distance(start) == Err(RouteError::LimitReached))
+        };
+        let mut fields = self.fields.iter();
+        Some(&fields.find(|it| it.group == group && is_alike(it.model) && !stops_short(it))?.field)
     }
 
     /// Whether an order's group has a field under way.
@@ -132,7 +138,12 @@ impl Muster<'_, '_> {
         let is_first_tick = gathering.ground.is_none();
         if is_first_tick {
             let ground = survey.run(searcher, search, |outlook, searcher| {
-                let ground = Ground::around(goal, gathering.size, outlook, searcher)?;
+                let ground = Ground::around(
+                    goal,
+                    (gathering.size, &self.claims.chosen(outlook)),
+                    outlook,
+                    searcher,
+                )?;
                 let starts = starts.clone().filter_map(|(unit, at)| is_alike(unit).then_some(at));
                 gathering.wait = ticks_for_field(outlook, outlook.goal(goal)?, starts);
                 Ok(ground)
@@ -205,11 +216,10 @@ impl Muster<'_, '_> {
         if let Some(field) = self.field_for((unit, order), outlook) {
             let field = field.as_ref().map_err(|&error| error)?;
             let route = field.route_from(outlook.place(outlook.origin))?;
-            if let Ok(route) = self.up_to_the_ground(group, route, outlook) {
+            if let Some(route) = self.down_the_field(group, route, outlook) {
                 return Ok(route);
             }
         }
-        // The field knows nothing of units or of points.
         let goal = self.gatherings.get(group).map_or(order.goal, |gathering| gathering.goal);
         outlook.open_goal = Some(outlook.goal(goal)?);
         let route = outlook.route_to(searcher, goal);
@@ -217,8 +227,20 @@ impl Muster<'_, '_> {
         self.up_to_the_ground(group, route?, outlook)
     }
 
+    /// The part of a field's route that a unit takes, if it will do. A field knows nothing of units,
+    /// points or penalties.
+    pub(in crate::movement) fn down_the_field(
+        &self,
+        group: Sequence,
+        route: Route,
+        outlook: &Outlook,
+    ) -> Option<Route> {
+        let route = self.up_to_the_ground(group, route, outlook).ok()?;
+        (outlook.penalty_of(&route) == Cost::ZERO).then_some(route)
+    }
+
     /// A route to a group's goal, as far as the last free tile of those that lead onto its ground.
-    pub(in crate::movement) fn up_to_the_ground(
+    fn up_to_the_ground(
         &self,
         group: Sequence,
         mut route: Route,

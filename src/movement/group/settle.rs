@@ -4,8 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     Gatherings,
+    claims::Claims,
+    ground::Ground,
     matching::{Member, best_tile},
-    trade::{find_cut_off, trade_tiles},
+    trade::find_cut_off,
 };
 use crate::{
     movement::{MoveOutcome, Order, move_to::Routing, order::conclude, plan::plan_now},
@@ -25,25 +27,27 @@ pub fn choose_tile(world: &mut World, unit: Entity, most_matched: usize) {
     plan_now(world, unit);
 }
 
-/// Ends the order of a unit that has come to its tile, unless it has to give that up.
-pub fn settle(world: &mut World, unit: Entity) {
+/// Ends the order of a unit that has come to its tile, unless it has to give that to another.
+pub fn settle(world: &mut World, unit: Entity) -> Option<Entity> {
     if world.get::<Route>(unit).is_some_and(Route::falls_short) {
         let is_there = world.run_system_cached_with(is_on_the_ground, unit).unwrap_or_default();
-        return conclude(
+        conclude(
             world,
             unit,
             if is_there { MoveOutcome::Arrived } else { MoveOutcome::StoppedShort },
         );
+        return None;
     }
-    match world.run_system_cached_with(find_cut_off, unit) {
-        Ok(Some(other)) => trade_tiles(world, &[unit, other]),
-        _ => conclude(world, unit, MoveOutcome::Arrived),
+    let cut_off = world.run_system_cached_with(find_cut_off, unit).ok().flatten();
+    if cut_off.is_none() {
+        conclude(world, unit, MoveOutcome::Arrived);
     }
+    cut_off
 }
 
 fn take_tile(
     In((unit, most_matched)): In<(Entity, usize)>,
-    members: Query<Member>,
+    (members, claims): (Query<Member>, Claims),
     mut gatherings: ResMut<Gatherings>,
     (survey, mut searcher): (Survey, Local<Searcher>),
 ) -> Option<Routing> {
@@ -55,11 +59,19 @@ fn take_tile(
         all.sort_unstable_by_key(|it| it.order.sequence);
         all
     };
+    let search = me.order.search(unit).behind_friends();
+    let outlook = survey.outlook(search).ok();
     let choice = gatherings.get_mut(group).and_then(|gathering| {
-        let (ground, outlook) = (
-            gathering.ground.as_mut()?,
-            survey.outlook(me.order.search(unit).behind_friends()).ok()?,
-        );
+        let (ground, outlook) = (gathering.ground.as_mut()?, outlook.as_ref()?);
+        // Laying out a large ground again for each tile that it loses would take too long.
+        if gathering.misfit > gathering.members / 16 {
+            let wanted = (claims.wanted(group), &claims.chosen(outlook));
+            let anew = survey.run(&mut searcher, search.with_points(None), |outlook, searcher| {
+                Ground::around(gathering.goal, wanted, outlook, searcher)
+            });
+            anew.into_iter().for_each(|anew| *ground = anew);
+            gathering.misfit = 0;
+        }
         let radius = ground.radius;
         let matched = ground.take_of_few(most_matched, |tiles| {
             let mut others = in_order();
@@ -69,14 +81,17 @@ fn take_tile(
         let tile = matched.or_else(|| {
             if !ground.is_divided() {
                 let entrances: Vec<_> = in_order().iter().map(|it| it.route.end()).collect();
-                ground.divide(&outlook, &entrances);
+                ground.divide(outlook, &entrances);
             }
-            ground.take(&outlook)
+            ground.take(outlook)
         });
         let tile = tile.unwrap_or(gathering.goal.or_on(outlook.floors[0].board));
         Some(Routing::Settle { group, tile, radius, approach: me.route.cost() })
     });
-    gatherings.leave(group);
+    if let (Some(outlook), Some(Routing::Settle { tile, .. })) = (&outlook, &choice) {
+        gatherings.claim(group, outlook, *tile);
+    }
+    gatherings.count_out(group);
     Some(choice.unwrap_or(Routing::Nearest))
 }
 

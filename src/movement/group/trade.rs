@@ -21,7 +21,11 @@ fn can_take_over((order, mine): (&Order, &Outlook), other: Settler, survey: &Sur
         return false;
     };
     let here = mine.place(mine.origin);
-    its == group
+    let is_sent_there_too = || {
+        order.resolve(order.goal) == its_order.resolve(its_order.goal)
+            && mine.crowd.shares_road_with(other)
+    };
+    (its == group || is_sent_there_too())
         && !route.falls_short()
         && mine.lies_on(route, tile)
         && order.traded.iter().filter(|&&tile| tile == here).count() < MOST_ON_A_TILE

@@ -22,6 +22,8 @@ pub(super) struct Busy<'a, G> {
     pub diagonals: u8,
     /// The one cell where a step may end the turn.
     pub goal: Cell,
+    /// Whether a step from one cell to another is ruled out, where any can be.
+    pub forbids: Option<&'a dyn Fn([Cell; 2]) -> bool>,
 }
 
 impl Horizon {
@@ -76,7 +78,9 @@ impl<G: Ground> Ground for Busy<'_, G> {
                 }
                 cost = cost + inward_jostle.unwrap_or_else(|| jostle(edge.cell));
                 edge.toll.cost = cost.min(Cost::MAX_STEP);
-                if !edge.toll.ends_turn || ends[1] == self.goal {
+                if (!edge.toll.ends_turn || ends[1] == self.goal)
+                    && !self.forbids.is_some_and(|forbids| forbids(ends))
+                {
                     visit(edge);
                 }
             },

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     board::Place,
     movement::{Order, decide::Guide},
-    pathfinder::{Route, Search},
+    pathfinder::{Knowledge, Route, Search},
     search::{Cell, Cost, Searcher, Way},
 };
 
@@ -38,6 +38,8 @@ pub(super) struct Chain<'a, 'w, 's> {
     /// Those at the far end come first, since each frees a tile for the next.
     moves: Vec<Move>,
     stirred: Duration,
+    /// A unit that was asked aside had a way, and too few points for it.
+    lacks_points: bool,
 }
 
 impl<'a, 'w, 's> Chain<'a, 'w, 's> {
@@ -59,6 +61,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             taken: Vec::new(),
             moves: Vec::new(),
             stirred: Duration::ZERO,
+            lacks_points: false,
         };
         if let Some(mut first) = chain.traveller(unit) {
             if chain.horizon.signalled() > 0 && first.faces_a_throng() {
@@ -74,18 +77,22 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
     /// A unit that could set off now, as a walker or to make way.
     fn traveller(&self, unit: Entity) -> Option<Traveller<'a>> {
         let guide = self.guide;
-        let (order, steps, search) = match guide.walkers.get(unit) {
-            _ if guide.is_on_a_leg(unit) => return None,
+        let (order, steps, mut search) = match guide.walkers.get(unit) {
+            _ if guide.is_on_a_leg(unit) || guide.frozen.contains(unit) => return None,
             Ok(walker) => {
                 let steps = walker.route?.steps();
                 let is_ready = walker.motion.is_traffic() && walker.order.outcome.is_none();
                 (is_ready && !steps.is_empty()).then_some(())?;
                 (Some(walker.order), steps, walker.order.search(unit))
             }
-            Err(_) => (None, &[][..], Search::unit(unit).with_points(None)),
+            Err(_) => (None, &[][..], Search::unit(unit).unpaid()),
         };
         let outlook = guide.charter.survey.outlook(search).ok()?;
-        Some(Traveller { unit, order, steps, speed: guide.charter.speed(unit), outlook })
+        search.knowledge = Knowledge::Everything;
+        let has_fog = outlook.floors.iter().any(|floor| floor.fog.is_some());
+        let truth =
+            has_fog.then(|| guide.charter.survey.outlook(search).ok().map(Box::new)).flatten();
+        Some(Traveller { unit, order, steps, speed: guide.charter.speed(unit), outlook, truth })
     }
 
     /// A unit in the way, if it is the kind that moves when asked.
@@ -134,14 +141,21 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             return;
         }
         let opposite = first.outlook.in_the_way(next).first().copied();
-        let opposite = opposite.and_then(|unit| self.movable(unit, first)).filter(|other| {
+        let opposite = opposite.and_then(|unit| self.movable(unit, first));
+        let is_in_a_passage = opposite.as_ref().is_some_and(|other| {
             let holds_the_goal = other.order.is_none() && other.place() == first.goal();
-            !holds_the_goal && first.would_trap(other) && first.can_back_off()
+            !holds_the_goal && first.would_trap(other) && first.backs_off_for(other)
         });
-        match opposite {
-            None => _ = self.shift(first, None),
-            Some(_) if self.go_on(first, next) => {}
-            Some(other) => self.back_off(first, other),
+        let goes_on =
+            if is_in_a_passage { self.go_on(first, next) } else { self.shift(first, None) };
+        if goes_on {
+            return;
+        }
+        let must_yield = |other: &Traveller| {
+            is_in_a_passage || self.lacks_points && other.next() == Some(first.place())
+        };
+        if let Some(other) = opposite.filter(must_yield) {
+            self.back_off(first, other);
         }
     }
 
@@ -161,7 +175,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
         });
         let asker_can_back_off = || {
             asker.is_some_and(|asker| {
-                asker.unit == self.asked[0] && self.root.steers() && asker.can_back_off()
+                asker.unit == self.asked[0] && self.root.steers() && asker.backs_off_for(me)
             })
         };
         let banned = trap.filter(|_| asker_can_back_off());
@@ -179,7 +193,7 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             let cost = way.cost + Cost(way.first_step.0 * tenths / 10);
             (Some(place) == trap, still_in_the_way, cost, Some(place) != me.next())
         });
-        self.take_first_clear(me, window, &ways)
+        self.take_first_clear(me, (window, latitude), &ways)
     }
 
     /// Backs out of a passage, with the unit that it met there following.
@@ -190,23 +204,32 @@ impl<'a, 'w, 's> Chain<'a, 'w, 's> {
             let is_held = !me.outlook.in_the_way(way.cells[0]).is_empty();
             (other.soon_enters(me.outlook.place(way.cells[0])), is_held)
         });
-        if !self.take_first_clear(me, window, &ways) {
+        if !self.take_first_clear(me, (window, Latitude::Any), &ways) {
             return;
         }
         let (window, ways) = self.ways(&mut other, Latitude::Any);
-        if let Some(way) = ways.iter().find(|way| other.outlook.place(way.cells[0]) == me.place()) {
-            let detour = other.detour(window, way).map(|route| (window, route));
-            self.moves.push(Move { unit: other.unit, detour });
+        if let Some(way) = ways.iter().find(|way| other.outlook.place(way.cells[0]) == me.place())
+            && other.can_afford(window, way, Latitude::Any)
+        {
+            self.moves.push(Move { unit: other.unit, detour: other.detour(window, way) });
         }
     }
 
-    fn take_first_clear(&mut self, me: &mut Traveller<'a>, window: usize, ways: &[Way]) -> bool {
-        let Some(way) = ways.iter().find(|way| self.clear(me, way.cells[0])) else {
-            return false;
-        };
-        let detour = me.detour(window, way).map(|route| (window, route));
-        self.moves.push(Move { unit: me.unit, detour });
-        true
+    fn take_first_clear(
+        &mut self,
+        me: &mut Traveller<'a>,
+        (window, latitude): (usize, Latitude),
+        ways: &[Way],
+    ) -> bool {
+        for way in ways {
+            if !me.can_afford(window, way, latitude) {
+                self.lacks_points |= latitude == Latitude::Any;
+            } else if self.clear(me, way.cells[0]) {
+                self.moves.push(Move { unit: me.unit, detour: me.detour(window, way) });
+                return true;
+            }
+        }
+        false
     }
 
     /// Asks everyone off the tiles that a unit would cover. If one will not go, none does.

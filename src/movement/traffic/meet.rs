@@ -62,7 +62,7 @@ impl Guide<'_, '_> {
         let its = self.walkers.get(other).ok();
         let is_traffic = its.as_ref().is_some_and(|its| its.motion.is_traffic());
         let holds_the_goal = its.is_none() && walker.route?.steps().len() == 1;
-        let will_move = self.is_on_a_leg(other)
+        let will_move = self.is_on_a_leg(other) && !self.frozen.contains(other)
             || is_traffic && crowd.shares_road_with(other)
             || crowd.can_ask_aside(other) && !holds_the_goal;
         let is_out_of_points = walker.route?.steps().first()?.turn > 1;

@@ -19,7 +19,7 @@ impl<'a> Chain<'a, '_, '_> {
         let (mut me, mut links) = (first, self.asked.len() + 1);
         let mut next;
         loop {
-            for cell in me.exits(me.outlook.origin) {
+            for cell in me.outlook.exits(me.outlook.origin) {
                 if me.newly_covered(cell).any(|place| self.taken.contains(&place)) {
                     continue;
                 }

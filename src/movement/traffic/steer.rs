@@ -8,7 +8,7 @@ use super::{Move, Patience};
 use crate::{
     movement::{MoveTo, Order, edit::insert, move_to::Routing, order::give},
     pathfinder::Route,
-    unit::{Facing, MovementPoints},
+    unit::{Facing, Fallback, MovementPoints},
 };
 
 /// `stirred` is when the chain's first unit last got on.
@@ -21,28 +21,13 @@ pub fn steer(world: &mut World, Move { unit, detour }: Move, [now, stirred]: [Du
     }
 }
 
-/// The unit is given what the new way costs more, so it arrives with the points that it was quoted.
 fn splice(world: &mut World, unit: Entity, window: usize, way: &Route) {
-    let pays = world.get::<Order>(unit).is_some_and(|order| !order.routing.is_free());
-    let Some(mut route) = world.get_mut::<Route>(unit) else {
-        return;
-    };
-    // An observer of an earlier move can have given it another.
-    let rejoins = route.places().nth(window) == Some(way.end());
-    if route.start() != way.start() || !rejoins {
-        return;
-    }
-    let replaced = route.replace_start(window, way);
-    if let Some(&points) = world.get::<MovementPoints>(unit).filter(|_| pays)
-        && let Some(mut order) = world.get_mut::<Order>(unit)
+    // An observer of an earlier move can have given it another route.
+    if let Some(mut route) = world.get_mut::<Route>(unit)
+        && route.start() == way.start()
+        && route.places().nth(window) == Some(way.end())
     {
-        order.allowance = order.allowance + way.cost() - replaced;
-        let given = points.holding(points.left() + way.cost() - replaced);
-        // The route fits them as it did the old ones. A review could drop it, and leave it the points.
-        if let Some((_, checked)) = order.checked.as_mut().filter(|it| it.1 == Some(points)) {
-            *checked = Some(given);
-        }
-        insert(world, unit, given);
+        route.replace_start(window, way);
     }
 }
 
@@ -54,6 +39,10 @@ fn send_aside(world: &mut World, unit: Entity, way: Route, stirred: Duration) {
     {
         order.began_on = Some(way.start().board);
         order.patience = Patience::borrowed(stirred);
+        let home = Fallback::Home(way.start());
         insert(world, unit, way);
+        if world.get::<MovementPoints>(unit).is_some() {
+            insert(world, unit, home);
+        }
     }
 }

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{Horizon, Oncoming, Sight, busy::Busy};
+use super::{Horizon, Makeup, Oncoming, Sight, busy::Busy};
 use crate::{
     board::Place,
     movement::{Order, Speed},
-    pathfinder::{Outlook, Route, RouteStep},
-    rules::{Manner, on_ground},
+    pathfinder::{Outlook, Route, RouteError, RouteStep},
+    rules::{Manner, Others, on_ground},
     search::{Cell, Cheapest, Cost, Flow, GridBound, Ground, Searcher, Way},
 };
 
@@ -19,6 +19,8 @@ pub(super) struct Traveller<'a> {
     pub steps: &'a [RouteStep],
     pub speed: Speed,
     pub outlook: Outlook<'a>,
+    /// The same with no fog, where there is any.
+    pub truth: Option<Box<Outlook<'a>>>,
 }
 
 /// Which steps a unit will consider.
@@ -70,7 +72,7 @@ impl Traveller<'_> {
 
     pub fn has_a_free_exit(&self) -> bool {
         let is_free = |cell| self.outlook.in_the_way(cell).is_empty();
-        self.exits(self.outlook.origin).into_iter().any(is_free)
+        self.outlook.exits(self.outlook.origin).into_iter().any(is_free)
     }
 
     /// How many of its steps another way replaces. That way rejoins the route in this turn, on a
@@ -110,7 +112,9 @@ impl Traveller<'_> {
             let mut last = self.steps.iter().take(count).rev().take(FREE_STEPS);
             last.any(|step| self.outlook.cell(step.to).is_some_and(is_shunned))
         };
-        if ends_in_it(&window) && !self.exits(self.outlook.origin).into_iter().all(is_shunned) {
+        if ends_in_it(&window)
+            && !self.outlook.exits(self.outlook.origin).into_iter().all(is_shunned)
+        {
             (window..FURTHEST).find(|count| !ends_in_it(count)).unwrap_or(FURTHEST)
         } else {
             window
@@ -140,11 +144,26 @@ impl Traveller<'_> {
         let (topology, is_thronged) = (&scene.floors[0].topology, horizon.sight == Sight::Throng);
         let least = if is_thronged { scene.cheapest_off_road() } else { Cheapest::default() };
         let diagonals = topology.compass(origin).diagonals();
+        let forbids = |ends| !self.is_fit_for_a_sidestep(steps, ends);
+        let has_surprises = horizon.makeup == Makeup::Mixed
+            || self.truth.is_some()
+            || scene.floors.iter().any(|floor| floor.edges.is_some());
+        let forbids = has_surprises.then_some(&forbids as &dyn Fn(_) -> _);
         let ways = on_ground!(scene, |ground| {
             let jostle =
                 Cost(dearest(ground, origin, Flow::Outward).max(least.straight).0 * JOSTLE);
-            let busy =
-                Busy { ground, scene, oncoming, horizon, speed, jostle, least, diagonals, goal };
+            let busy = Busy {
+                ground,
+                scene,
+                oncoming,
+                horizon,
+                speed,
+                jostle,
+                least,
+                diagonals,
+                goal,
+                forbids,
+            };
             let [out, back] =
                 [Flow::Outward, Flow::Inward].map(|flow| dearest(&busy, origin, flow));
             let slack = match (latitude, steps.first()) {
@@ -163,23 +182,65 @@ impl Traveller<'_> {
         ways
     }
 
-    /// A way as a route, unless the unit's route begins with it anyway.
-    pub fn detour(&self, window: usize, way: &Way) -> Option<Route> {
+    /// The player did not choose a sidestep, so it springs no ambush, opens no door, and finds no
+    /// unexplored tile other than it was thought to be. The unit's own steps can do all of those.
+    fn is_fit_for_a_sidestep(&self, own: &[RouteStep], [from, to]: [Cell; 2]) -> bool {
+        let outlook = &self.outlook;
+        let mut own_tiles = [self.place()].into_iter().chain(own.iter().map(|step| step.to));
+        let index = own_tiles.clone().position(|tile| tile == outlook.place(to));
+        let before = index.and_then(|index| own_tiles.nth(index.checked_sub(1)?));
+        let is_safe = || outlook.lurking_on(to).is_empty() && outlook.lurking_beside(to).is_empty();
+        let is_as_it_seems = || {
+            let toll =
+                |it: &Outlook| Some(it.step(from, to).ok().filter(|it| it.doors.is_empty())?.toll);
+            let seen = toll(outlook);
+            seen.is_some() && self.truth.as_ref().is_none_or(|truth| toll(truth) == seen)
+        };
+        before == Some(outlook.place(from)) || (index.is_some() || is_safe()) && is_as_it_seems()
+    }
+
+    fn begins_with(&self, window: usize, way: &Way) -> bool {
         let places = way.cells.iter().map(|&cell| self.outlook.place(cell));
-        if places.eq(self.steps[..window].iter().map(|step| step.to)) {
-            return None;
+        places.eq(self.steps[..window].iter().map(|step| step.to))
+    }
+
+    /// Whether the unit can pay for a way now, and still carry out its order. Unless it has to get out
+    /// of another's way, it waits rather than pay more.
+    pub fn can_afford(&mut self, window: usize, way: &Way, latitude: Latitude) -> bool {
+        if self.outlook.budget.is_none() || self.begins_with(window, way) {
+            return true;
         }
-        let mut route = self.outlook.follow_part(way.cells.iter().copied()).ok()?;
-        // A step that takes all the points left does so by any way.
-        let mut replaced = self.steps[..window].iter().rev();
-        if let Some(last) = replaced.next().filter(|_| self.outlook.budget.is_some()) {
-            let from = replaced.next().map_or(self.place(), |step| step.to);
-            let step = self.outlook.step(self.outlook.cell(from)?, self.outlook.cell(last.to)?);
-            if step.is_ok_and(|step| step.toll.cost != last.cost) {
-                route.recharge_last(last.cost);
+        let Some((_, route)) = self.detour(window, way) else { return false };
+        let (sidesteps, rest) = route.steps().split_at(way.cells.len().min(route.steps().len()));
+        let cost = |steps: &[RouteStep]| steps.iter().map(|step| step.cost).sum::<Cost>();
+        match latitude {
+            Latitude::Any => sidesteps.first().is_some_and(|step| step.turn == 1),
+            Latitude::Onward => {
+                sidesteps.iter().all(|step| step.turn == 1)
+                    && cost(sidesteps) <= cost(&self.steps[..window])
+                    && rest == &self.steps[window..]
             }
         }
-        Some(route)
+    }
+
+    /// How many steps of its route a way replaces and with what, unless the route begins with it anyway.
+    pub fn detour(&mut self, window: usize, way: &Way) -> Option<(usize, Route)> {
+        if self.begins_with(window, way) {
+            return None;
+        } else if self.outlook.budget.is_none() {
+            return Some((window, self.outlook.follow_part(way.cells.iter().copied()).ok()?));
+        }
+        // What the way costs can move the end of every turn.
+        let rest = self.steps[window..].iter().filter_map(|step| self.outlook.cell(step.to));
+        let cells: Vec<_> = way.cells.iter().copied().chain(rest).collect();
+        let mut route = self.outlook.follow(cells.iter().copied());
+        // A unit further on may have gone by then.
+        if let Err(RouteError::Blocked(_)) = route {
+            let others = std::mem::replace(&mut self.outlook.crowd.others, Others::Ignored);
+            route = self.outlook.follow(cells);
+            self.outlook.crowd.others = others;
+        }
+        Some((self.steps.len(), route.ok()?))
     }
 }
 

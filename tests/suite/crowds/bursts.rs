@@ -1,5 +1,7 @@
 //! Routes that are found ahead of their ticks are those that the ticks would have found.
 
+use std::sync::{Arc, Barrier, Mutex};
+
 use bevy::tasks::{AsyncComputeTaskPool, block_on};
 use fastrand::Rng;
 
@@ -72,8 +74,7 @@ impl Burst {
     ) -> [usize; 2] {
         let mut work = [0, 0];
         for round in 0.. {
-            // It takes its turn after the tasks that the last tick began.
-            block_on(AsyncComputeTaskPool::get().spawn(async {}));
+            finish_background_tasks();
             self.game.update();
             work[0] += self.game.tiles_searched() as usize;
             let game = &mut self.game;
@@ -103,6 +104,18 @@ impl Burst {
     }
 }
 
+/// Tasks start in the order of their spawning, so once every thread of the pool is in one of these,
+/// all the earlier ones are done.
+fn finish_background_tasks() {
+    // Two tests that each held some of the threads would wait for ever.
+    static WHOLE_POOL: Mutex<()> = Mutex::new(());
+    let (_held, pool) = (WHOLE_POOL.lock(), AsyncComputeTaskPool::get());
+    let barrier = Arc::new(Barrier::new(pool.thread_num()));
+    let meet = |barrier: Arc<Barrier>| pool.spawn(async move { _ = barrier.wait() });
+    let tasks: Vec<_> = std::iter::repeat_n(barrier, pool.thread_num()).map(meet).collect();
+    tasks.into_iter().for_each(block_on);
+}
+
 fn is_the_best(paths: &mut Pathfinder, (unit, goal, route): &Planned) {
     assert_eq!(paths.route(*unit, *goal).as_ref(), Ok(route));
 }
@@ -123,7 +136,7 @@ fn most_of_a_burst_is_searched_for_between_frames() {
     let mut burst = Burst::new(0);
     burst.send_apart();
     let [ticks, queries] = burst.plan(|_, _| {}, is_the_best);
-    assert!(ticks * 2 < queries, "{ticks} {queries}");
+    assert!(ticks * 3 < queries, "{ticks} {queries}");
 }
 
 #[test]

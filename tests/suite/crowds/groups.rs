@@ -19,7 +19,7 @@ pub fn gather(map: &str, rules: impl Fn(usize, &mut EntityWorldMut)) -> (Game, V
 }
 
 #[track_caller]
-fn all_settle_on_the_nearest_tiles((mut game, units): (Game, Vec<Entity>)) {
+pub fn all_settle_on_the_nearest_tiles((mut game, units): (Game, Vec<Entity>)) {
     let ends: Vec<_> =
         units.iter().map(|&unit| (game.outcomes(unit), game.tile_of(unit))).collect();
     assert!(ends.iter().all(|(outcomes, _)| outcomes == &[Arrived]), "{ends:?}");
@@ -215,4 +215,93 @@ fn a_unit_that_is_listed_many_times_needs_only_one_tile() {
     game.settle();
     assert_eq!(game.outcomes(unit), [Replaced, Replaced, Arrived]);
     assert_eq!(game.tile_of(unit), goal);
+}
+
+/// A block of units, `[width, height]` from a bottom left tile.
+fn block(game: &mut Game, [x, y]: [u32; 2], [width, height]: [u32; 2]) -> Vec<Entity> {
+    let tiles = every_tile(TilemapSize::new(width, height));
+    tiles.map(|at| game.unit_at(TilePos::new(x + at.x, y + at.y))).collect()
+}
+
+/// Open ground with `G` on one tile, and walls on others.
+fn field_with(size: [u32; 2], goal: [u32; 2], is_wall: impl Fn(u32, u32) -> bool) -> Game {
+    let symbol = |x, y| match [x, y] == goal {
+        true => 'G',
+        false if is_wall(x, y) => '#',
+        false => '.',
+    };
+    let row = |y| (0..size[0]).map(|x| symbol(x, y)).collect::<String>();
+    Game::new(&(0..size[1]).rev().map(row).collect::<Vec<_>>().join(" / "))
+}
+
+#[test]
+fn two_groups_sent_to_one_place_share_its_tiles() {
+    for (height, delay) in
+        [(4, 0), (4, STEP), (4, 3 * STEP), (4, 9 * STEP), (12, 0), (12, 4 * STEP)]
+    {
+        let mut game = field_with([30, 17], [12, 8], |_, _| false);
+        let [near, far] = [8, 29].map(|x| block(&mut game, [x, 8 - height / 2], [1, height]));
+        game.trigger(MoveGroup::new(near.iter().copied(), game.mark('G')));
+        game.ticks(delay);
+        game.trigger(MoveGroup::new(far.iter().copied(), game.mark('G')));
+        game.settle();
+        all_settle_on_the_nearest_tiles((game, [near, far].concat()));
+    }
+}
+
+#[test]
+fn groups_sent_to_tiles_side_by_side_all_arrive() {
+    for (other_goal, far) in [([13, 8], 29), ([13, 8], 17), ([12, 9], 20), ([10, 8], 16)] {
+        let mut game = Game::open(30, 17);
+        let groups = [8, far].map(|x| block(&mut game, [x, 5], [1, 6]));
+        for (group, [x, y]) in groups.iter().zip([[12, 8], other_goal]) {
+            game.trigger(MoveGroup::new(group.iter().copied(), TilePos::new(x, y)));
+        }
+        game.settle();
+        let outcomes: Vec<_> =
+            groups.concat().into_iter().flat_map(|it| game.outcomes(it)).collect();
+        assert_eq!(outcomes, [Arrived; 12], "{other_goal:?} {far}");
+    }
+}
+
+#[test]
+fn a_group_that_is_sent_again_takes_no_more_tiles() {
+    let mut game = field_with([20, 9], [15, 4], |_, _| false);
+    let units = block(&mut game, [0, 2], [1, 5]);
+    for _ in 0..3 {
+        game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
+        game.ticks(STEP);
+    }
+    game.settle();
+    let gap = |unit| game.tile_of(unit).x.abs_diff(15) + game.tile_of(unit).y.abs_diff(4);
+    assert_eq!(units.into_iter().map(gap).sum::<u32>(), 4);
+}
+
+#[test]
+fn an_instant_group_arrives_whole_and_at_once() {
+    for (size, has_door) in
+        [([8, 8], false), ([8, 8], true), ([3, 4], true), ([7, 14], false), ([7, 14], true)]
+    {
+        let mut game = field_with([24, 16], [20, 8], |x, y| has_door && x == 10 && y != 8);
+        let units = block(&mut game, [0, 8 - size[1] / 2], size);
+        let goal = game.mark('G');
+        game.trigger(
+            units.iter().map(|&it| MoveTo::new(it, goal).instant()).collect::<MoveGroup>(),
+        );
+        game.ticks(2);
+        let ended = units.iter().filter(|&&unit| game.get::<Order>(unit).is_none()).count();
+        assert_eq!(ended, units.len(), "{size:?} {has_door}");
+        all_settle_on_the_nearest_tiles((game, units));
+    }
+}
+
+#[test]
+fn a_group_goes_round_a_penalty() {
+    let mut game = Game::new("u....!.....G / u........... / ............");
+    game.paint(game.mark('!'), Penalty(Cost::new(9)));
+    let units: Vec<_> = game.marked('u').map(|tile| game.unit_at(tile)).collect();
+    game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
+    game.settle();
+    assert!(units.iter().all(|&unit| !game.entered(unit).contains(&game.mark('!'))));
+    all_settle_on_the_nearest_tiles((game, units));
 }

@@ -4,7 +4,7 @@ use super::referee::Referee;
 use crate::game::{MoveOutcome::*, *};
 
 /// A walker on `S`, and a willing ally on each `m`.
-fn passage(map: &str) -> (Game, Entity, Vec<Entity>) {
+pub fn passage(map: &str) -> (Game, Entity, Vec<Entity>) {
     let mut game = Game::new(map);
     game.add_plugins(Referee::plugin);
     let walker = game.unit('S');

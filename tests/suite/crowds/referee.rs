@@ -35,7 +35,8 @@ impl Referee {
             .add_observer(Self::set_off)
             .add_observer(Self::land)
             .add_observer(|back: On<StepTurnedBack>, mut referee: ResMut<Self>| {
-                referee.0.get_mut(&back.entity).unwrap().to = None;
+                let unit = referee.0.get_mut(&back.entity).unwrap();
+                (unit.at, unit.to) = (point(back.to.tile), None);
             })
             .add_observer(|gone: On<Remove, OnTile>, mut referee: ResMut<Self>| {
                 referee.0.remove(&gone.entity);

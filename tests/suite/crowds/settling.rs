@@ -1,6 +1,9 @@
 //! How the units of a group come to their tiles.
 
-use super::{ended_at, groups::gather};
+use super::{
+    ended_at,
+    groups::{all_settle_on_the_nearest_tiles, gather},
+};
 use crate::game::{MoveOutcome::*, *};
 
 /// How many more steps each unit took than the way to where it ended has.
@@ -82,11 +85,18 @@ fn a_tile_that_a_bystander_takes_is_lost_only_to_the_last() {
 
 #[test]
 fn units_that_push_each_other_onto_their_tiles_do_not_trade_for_ever() {
-    let (game, units) = gather("uu#u#uu. / #G..u### / u#.u.uu# / .u.#....", |_, _| {});
-    assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
-    let (game, units) =
-        gather("#u#..uGu. / .u#uuuu#u / ..u##.#.#", |_, unit| _ = unit.insert(MakesWay));
-    assert!(units.iter().all(|&unit| game.outcomes(unit).len() == 1));
+    for (map, makes_way, cut_off) in [
+        ("uu#u#uu. / #G..u### / u#.u.uu# / .u.#....", false, 2),
+        ("#u#..uGu. / .u#uuuu#u / ..u##.#.#", true, 3),
+    ] {
+        let (game, mut units) = gather(map, |_, unit| _ = makes_way.then(|| unit.insert(MakesWay)));
+        let steps: Vec<_> = units.iter().map(|&unit| game.entered(unit).len()).collect();
+        assert!(steps.iter().all(|&steps| steps < 30), "{steps:?}");
+        let all = units.len();
+        units.retain(|&unit| game.outcomes(unit) != [NoRoute(RouteError::CutOff)]);
+        assert_eq!(units.len(), all - cut_off);
+        all_settle_on_the_nearest_tiles((game, units));
+    }
 }
 
 #[test]

@@ -5,14 +5,14 @@ use bevy::diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
 use super::{ended_at, referee::Referee, send_all};
 use crate::game::{MoveOutcome::*, *};
 
-fn refereed(map: &str) -> Game {
+pub fn refereed(map: &str) -> Game {
     let mut game = Game::new(map);
     game.add_plugins(Referee::plugin);
     game
 }
 
 /// The units on `a` and `b`, each sent to the other's tile.
-fn trade_places(game: &mut Game, rules: impl Bundle + Clone) -> [Entity; 2] {
+pub fn trade_places(game: &mut Game, rules: impl Bundle + Clone) -> [Entity; 2] {
     let [a, b] = ['a', 'b'].map(|mark| game.unit(mark));
     for (unit, goal) in [(a, 'b'), (b, 'a')] {
         game.insert(unit, rules.clone());
@@ -120,18 +120,6 @@ fn enemies_go_round_each_other_and_never_push() {
 }
 
 #[test]
-fn stepping_aside_costs_a_walker_no_points() {
-    for map in ["a...b / ##.##", "a...b / ##3##", "a...b / ....."] {
-        let mut game = refereed(map);
-        let units = trade_places(&mut game, (MovementPoints::new(4), OneTurnOrders));
-        assert_eq!(units.map(|unit| game.outcomes(unit)), [[Arrived]; 2], "{map}");
-        let mut game = refereed(map);
-        let units = trade_places(&mut game, MovementPoints::new(7));
-        assert_eq!(units.map(|unit| game.points(unit)), [Cost::new(3); 2], "{map}");
-    }
-}
-
-#[test]
 fn a_given_route_is_walked_exactly_and_the_other_walker_yields() {
     let mut game = refereed("a...b / ##.##");
     let [a, b] = ['a', 'b'].map(|mark| game.unit(mark));
@@ -235,26 +223,6 @@ fn a_burst_of_orders_is_spread_over_ticks_in_the_order_given() {
     let started: Vec<_> = log.iter().filter(|entry| entry.1 == Logged::Started).collect();
     assert!(started.iter().map(|entry| entry.0).eq(units));
     assert!(started[0].2 < started[50].2 && started[50].2 < started[99].2);
-}
-
-#[test]
-fn points_for_a_sidestep_are_never_kept_nor_more_than_it_costs() {
-    for cancel_at in (0..7 * STEP).step_by(5) {
-        let mut game = refereed("a...b. / ##.###");
-        let [a, b] = ['a', 'b'].map(|mark| game.unit(mark));
-        let zone = ZoneOfControl { shape: Adjacency::Edges, ..default() };
-        game.spawn((UnitOf(game.board), OnTile(game.at(5, 0)), Side(1), zone));
-        for (unit, goal) in [(a, 'b'), (b, 'a')] {
-            game.insert(unit, (Side(0), MovementPoints::new(5)));
-            game.send(unit, goal);
-        }
-        game.ticks(cancel_at);
-        game.trigger(CancelMove { entity: a });
-        game.settle();
-        let advance = game.entered(a).iter().map(|tile| tile.x).max().unwrap_or_default();
-        let left = if advance == 4 { 0 } else { 5 - advance };
-        assert_eq!(game.points(a), Cost::new(left), "{cancel_at}");
-    }
 }
 
 #[test]

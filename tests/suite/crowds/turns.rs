@@ -112,14 +112,14 @@ fn melee(seed: u64) -> (Game, Vec<Entity>) {
 }
 
 #[test]
-fn in_a_melee_each_order_ends_and_no_unit_hoards_the_points_of_sidesteps() {
+fn in_a_melee_each_order_ends_and_no_unit_has_more_than_its_full_points() {
     // The last two have a unit that is asked aside on a route which no longer fits.
     for seed in (0..20).chain([655, 2744]) {
         let (mut game, units) = melee(seed);
         for _ in 0..150 {
             game.settle();
             let mut points = units.iter().filter_map(|&unit| game.get::<MovementPoints>(unit));
-            assert!(points.all(|points| points.left() < cost(20.0)), "{seed}");
+            assert!(points.all(|points| points.left() <= points.full()), "{seed}");
             if units.iter().all(|&unit| game.get::<Order>(unit).is_none()) {
                 break;
             }

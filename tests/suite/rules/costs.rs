@@ -108,24 +108,3 @@ fn a_board_charges_the_tile_entered_or_the_tile_left() {
     case.configure(ChargeTileLeft);
     assert_eq!((case.between(0, 2), case.between(2, 0)), (Ok(4.0), Ok(5.0)));
 }
-
-#[test]
-fn a_penalty_steers_and_is_not_charged() {
-    for (map, points, penalty, through, charged) in [
-        ("S!G / ...", 4, 5, false, 4),
-        ("S!G / ...", 4, 1, true, 2),
-        ("S!G / ...", 2, 5, true, 2),
-        ("S!..G / ...##", 4, 5, true, 4),
-    ] {
-        let mut case = Case::new(map, points);
-        let (unit, goal, fire) = (case.unit, case.goal(), case.mark('!'));
-        let range = case.ask(|paths| paths.range(unit));
-        case.paint(fire, Penalty(Cost::new(penalty)));
-        assert_eq!(case.ask(|paths| paths.range(unit)), range);
-        assert_eq!(
-            case.go(case.order()),
-            (MoveOutcome::Arrived, goal.x, (points - charged).into())
-        );
-        assert_eq!(case.entered(unit).contains(&fire), through);
-    }
-}

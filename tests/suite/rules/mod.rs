@@ -1,11 +1,14 @@
 //! Worked cases for each rule. A lone number is a column of the top row.
 
+mod big_units;
 mod budgets;
 mod costs;
 mod custom;
 mod edges;
 mod fog;
 mod moves;
+mod passing;
+mod penalties;
 mod queries;
 mod units;
 

@@ -215,3 +215,42 @@ fn undo_leaves_a_door_that_the_game_has_since_locked() {
     case.insert(door, Crossing::LockedDoor);
     assert_eq!((undo(&mut case), case.get(door)), (None, Some(&Crossing::LockedDoor)));
 }
+
+#[test]
+fn a_shove_opens_no_door() {
+    let mut case = Case::free("S.").with(MovementPoints::new(3).exhausted());
+    let closed = Crossing::ClosedDoor(Cost::new(1));
+    let door = case.edge((0, 0), (1, 0), closed);
+    let blocked = Blocked(Blocker::Terrain(case.place(case.goal())));
+    assert_eq!((case.go(case.order().shove()), case.get(door)), ((blocked, 0, 0.0), Some(&closed)));
+}
+
+#[test]
+fn a_step_lasts_as_long_as_what_it_is_charged_and_a_shove_as_a_plain_step() {
+    let overdraw = MovementPoints::new(2).with_spending(Spending::Overdraw);
+    for (kind, charge, steps) in
+        [(std::convert::identity as fn(_) -> _, 2, 2), (MoveTo::shove, 0, 1)]
+    {
+        let mut case = Case::free("SG").with(overdraw);
+        case.paint_columns([1], Terrain::new(100));
+        case.add_observer(move |step: On<StepStarted>| assert_eq!(step.cost, Cost::new(charge)));
+        case.game.trigger(kind(case.order()));
+        case.ticks(steps * STEP - 1);
+        assert_eq!(case.outcomes(case.unit), []);
+        case.update();
+        assert_eq!(case.outcomes(case.unit), [Arrived]);
+    }
+}
+
+#[test]
+fn a_unit_whose_orders_have_one_turn_heads_round_a_wall_to_attack() {
+    let map = "..... / ..#.. / ..#.. / ..#.. / ..#.. / .S#E.";
+    let mut case = Case::new(map, 7).with(OneTurnOrders);
+    let (unit, target) = (case.unit, case.place(case.mark('E')));
+    let route = case.ask(|paths| paths.route_toward(unit, target)).unwrap();
+    assert_eq!((route.end().tile, route.turns(), route.falls_short()), (case.at(3, 0), 1, true));
+    assert_eq!(case.go(MoveTo::new(unit, target).or_nearest()), (StoppedShort, 3, 0.0));
+    case.trigger(Refill { entity: unit });
+    let positions = case.ask(|paths| paths.attack_positions(unit, Weapon::MELEE, target)).unwrap();
+    assert_eq!(positions[0], (case.place(case.at(3, 4)), Cost::new(4)));
+}

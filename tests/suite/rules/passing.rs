@@ -1,0 +1,106 @@
+//! Steps through allies and swaps, which are paid for together, while the game changes things.
+
+use super::{MoveOutcome::*, *};
+
+#[test]
+fn a_tile_that_is_repriced_while_an_ally_is_passed_is_paid_at_its_new_price() {
+    for (map, price, left) in [("SA.G", 9, 1.0), ("SA5G", 1, 9.0), ("SAAG", 9, 1.0)] {
+        let mut case = Case::new(map, 12);
+        case.game.trigger(case.order());
+        case.ticks(STEP / 2);
+        case.paint_columns([2], Terrain::new(price));
+        case.settle();
+        assert_eq!((case.outcomes(case.unit), case.state()), (vec![Arrived], (3, left)), "{map}");
+    }
+}
+
+#[test]
+fn a_unit_that_can_no_longer_pay_to_pass_goes_back_and_awaits_its_turn() {
+    for is_given in [false, true] {
+        let mut case = Case::free("SA.G").with(MovementPoints::new(12).holding(4));
+        let (order, tiles) = (case.order(), [1, 2].map(|x| case.column(x)));
+        case.trigger(if is_given { order.through(tiles) } else { order });
+        case.ticks(STEP / 2);
+        case.paint_columns([2], Terrain::new(9));
+        case.settle();
+        assert_eq!((case.outcomes(case.unit), case.state()), (vec![], (0, 4.0)));
+        case.game.trigger(Refill { entity: case.unit });
+        case.settle();
+        assert_eq!((case.outcomes(case.unit), case.state()), (vec![Arrived], (3, 1.0)));
+    }
+}
+
+#[test]
+fn a_door_that_closes_beyond_an_ally_is_paid_for_and_opened() {
+    let mut case = Case::new("SAG", 9);
+    case.game.trigger(case.order());
+    case.ticks(STEP / 2);
+    let door = case.edge((1, 0), (2, 0), Crossing::ClosedDoor(Cost::new(3)));
+    case.settle();
+    assert_eq!((case.state(), case.get(door)), ((2, 4.0), Some(&Crossing::OpenDoor)));
+}
+
+#[test]
+fn a_swap_pays_a_new_price_or_fails_whole() {
+    for (price, ends) in [(4, [(3, 3.0), (0, 3.0)]), (20, [(0, 9.0), (3, 9.0)])] {
+        let mut case = Case::new("S..A", 9);
+        let (entity, there) = (case.unit, case.place(case.column(3)));
+        let with = case.ask(|paths| paths.units_at(there).next()).unwrap();
+        case.insert(with, (MovementPoints::new(9), Speed(4.0)));
+        case.trigger(SwapPlaces { entity, with });
+        case.ticks(STEP / 2);
+        case.paint_columns([0, 3], Terrain::new(price));
+        case.settle();
+        assert_eq!([case.state(), (case.tile_of(with).x, case.points(with).as_f64())], ends);
+        let outcome = if price == 4 { Arrived } else { SwapFailed };
+        assert_eq!([entity, with].map(|unit| case.outcomes(unit)), [[outcome]; 2]);
+    }
+}
+
+#[test]
+fn an_ally_that_stops_on_the_way_is_not_taken_for_a_wall() {
+    let mut game = Game::open(3, 4);
+    let mut send = |[x, y]: [u32; 2], [to_x, to_y]: [u32; 2], side| {
+        let unit = game.spawn((UnitOf(game.board), OnTile::new(x, y), Side(side)));
+        game.trigger(MoveTo::new(unit, TilePos::new(to_x, to_y)));
+        unit
+    };
+    send([1, 2], [1, 1], 1);
+    let [ally, unit] = [send([0, 3], [0, 2], 0), send([0, 1], [2, 1], 0)];
+    game.insert(ally, Speed(2.0));
+    game.insert(unit, (PassesAllies, MovementPoints::new(1)));
+    game.settle();
+    assert_eq!((game.outcomes(unit), game.tile_of(unit)), (vec![], TilePos::new(0, 0)));
+    assert!(game.get::<AwaitingTurn>(unit).is_some());
+}
+
+#[test]
+fn an_order_given_during_a_swap_that_turns_back_arrives_only_on_its_goal() {
+    let mut case = Case::new("SA", 9);
+    let (entity, there) = (case.unit, case.place(case.column(1)));
+    let with = case.ask(|paths| paths.units_at(there).next()).unwrap();
+    case.trigger(SwapPlaces { entity, with });
+    for tick in 1..2 * STEP {
+        match tick {
+            3 => case.trigger(MoveTo::new(entity, there)),
+            5 => case.paint_columns([0], Terrain::IMPASSABLE),
+            _ => {}
+        }
+        case.update();
+        SaveFormat::default().save(case.world_mut(), &[]).unwrap();
+    }
+    case.settle();
+    assert_eq!(case.outcomes(entity), [Replaced, Blocked(Blocker::Unit(with))]);
+    assert_eq!(case.state(), (0, 9.0));
+}
+
+#[test]
+fn a_step_that_turns_back_returns_nothing_of_the_last_turn() {
+    let mut case = Case::free("SG").with(MovementPoints::new(4).holding(5));
+    case.game.trigger(case.order());
+    case.ticks(STEP / 2);
+    case.game.trigger(Refill { entity: case.unit });
+    case.paint_columns([1], Terrain::IMPASSABLE);
+    case.settle();
+    assert_eq!(case.state(), (0, 4.0));
+}
