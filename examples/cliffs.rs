@@ -2,7 +2,7 @@
 
 mod common;
 
-use bevy::{math::primitives::ConvexPolygon, prelude::*};
+use bevy::{prelude::*, shape::ConvexPolygon};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tactical_movement::prelude::*;
 

@@ -134,7 +134,7 @@ fn keep_score(app: &mut App) {
 }
 
 fn enlist(
-    added: On<Add, Target>,
+    added: On<Add<Target>>,
     units: Query<(&OnTile, &Target)>,
     mut paths: Pathfinder,
     mut score: ResMut<Score>,

@@ -29,7 +29,7 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
     map
 }
 
-fn dress_door(door: On<Add, Edge>, mut commands: Commands, assets: Res<AssetServer>) {
+fn dress_door(door: On<Add<Edge>>, mut commands: Commands, assets: Res<AssetServer>) {
     let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
     commands
         .entity(door.entity)

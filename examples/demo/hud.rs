@@ -91,7 +91,7 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     });
 }
 
-fn toggle_danger(_: On<Pointer<Click>>, shown: Option<Res<DangerZone>>, mut commands: Commands) {
+fn toggle_danger(_: On<PointerClick>, shown: Option<Res<DangerZone>>, mut commands: Commands) {
     match shown {
         Some(_) => commands.remove_resource::<DangerZone>(),
         None => commands.init_resource::<DangerZone>(),

@@ -19,13 +19,13 @@ fn file() -> PathBuf {
     std::env::temp_dir().join("bevy_tactical_movement_demo.ron")
 }
 
-pub fn save(_: On<Pointer<Click>>, mut commands: Commands) {
+pub fn save(_: On<PointerClick>, mut commands: Commands) {
     commands.queue(attempt("Saved", |world, map| {
         Ok(std::fs::write(file(), format().save(world, &[map])?)?)
     }));
 }
 
-pub fn load(_: On<Pointer<Click>>, mut commands: Commands) {
+pub fn load(_: On<PointerClick>, mut commands: Commands) {
     commands.queue(attempt("Loaded", |world, map| {
         let text = std::fs::read_to_string(file()).map_err(|_| "nothing has been saved")?;
         Ok(format().load(world, &[map], &text)?)

@@ -44,7 +44,7 @@ fn commit_moves(open: Query<Entity, With<Provisional>>, mut commands: Commands) 
 }
 
 pub fn undo(
-    _: On<Pointer<Click>>,
+    _: On<PointerClick>,
     open: Query<(Entity, &Name), With<Provisional>>,
     mut commands: Commands,
 ) {
@@ -54,6 +54,6 @@ pub fn undo(
     }
 }
 
-pub fn end_turn(_: On<Pointer<Click>>, mut turn: ResMut<NextState<Turn>>) {
+pub fn end_turn(_: On<PointerClick>, mut turn: ResMut<NextState<Turn>>) {
     NextState::set_if_neq(&mut turn, Turn::Enemy);
 }

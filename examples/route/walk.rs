@@ -23,7 +23,7 @@ pub fn walk(app: &mut App, board: Entity, [start, goal]: [TilePos; 2], args: &Ar
             walk.cost = walk.cost + entered.cost;
         })
         .add_observer(
-            |waiting: On<Add, AwaitingTurn>, mut walk: ResMut<Walk>, mut commands: Commands| {
+            |waiting: On<Add<AwaitingTurn>>, mut walk: ResMut<Walk>, mut commands: Commands| {
                 walk.refills += 1;
                 commands.trigger(Refill { entity: waiting.entity });
             },

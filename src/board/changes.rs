@@ -40,7 +40,7 @@ impl Changes {
 
     /// Revises whenever any of these components is inserted or removed.
     pub fn watch<B: Bundle>(app: &mut App) {
-        app.add_observer(|_: On<Insert, B>, mut changes: ResMut<Self>| changes.revise())
-            .add_observer(|_: On<Remove, B>, mut changes: ResMut<Self>| changes.revise());
+        app.add_observer(|_: On<Insert<B>>, mut changes: ResMut<Self>| changes.revise())
+            .add_observer(|_: On<Remove<B>>, mut changes: ResMut<Self>| changes.revise());
     }
 }

@@ -142,7 +142,7 @@ fn ends(entity: Entity, edges: &AllEdges) -> impl Iterator<Item = (Place, EdgeEn
 }
 
 fn index(
-    insert: On<Insert, (Edge, Crossing)>,
+    insert: On<Insert<(Edge, Crossing)>>,
     edges: AllEdges,
     mut index: ResMut<Edges>,
     mut changes: ResMut<Changes>,
@@ -154,7 +154,7 @@ fn index(
 }
 
 fn unindex(
-    discard: On<Discard, (Edge, Crossing)>,
+    discard: On<Discard<(Edge, Crossing)>>,
     edges: AllEdges,
     mut index: ResMut<Edges>,
     mut changes: ResMut<Changes>,

@@ -27,7 +27,7 @@ impl<C: Component> Default for Awaiting<C> {
 }
 
 /// An observer: there is nothing to wait for once `C` has gone.
-pub fn stop_waiting<C: Component>(remove: On<Remove, C>, mut commands: Commands) {
+pub fn stop_waiting<C: Component>(remove: On<Remove<C>>, mut commands: Commands) {
     commands.entity(remove.entity).try_remove::<Awaiting<C>>();
 }
 

@@ -31,7 +31,7 @@ pub(super) fn despawn_placed_by(
     units: &PlacedUnits,
     commands: &mut Commands,
 ) {
-    for (unit, PlacedBy(source)) in units.iter_many(on_board.iter()) {
+    for (unit, PlacedBy(source)) in units.iter_many(on_board.iter()).matched() {
         if sources.contains(source) {
             commands.entity(unit).try_despawn();
         }
@@ -39,7 +39,7 @@ pub(super) fn despawn_placed_by(
 }
 
 pub(super) fn despawn_with_board(
-    board: On<Despawn, Placed>,
+    board: On<Despawn<Placed>>,
     boards: Query<(&Placed, &Units), Allow<Disabled>>,
     units: PlacedUnits,
     mut commands: Commands,

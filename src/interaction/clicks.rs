@@ -129,20 +129,20 @@ impl Pointing {
 }
 
 fn read_clicks(
-    mut pressed: MessageReader<Pointer<Press>>,
-    mut clicks: MessageReader<Pointer<Click>>,
+    mut pressed: MessageReader<PointerPress>,
+    mut clicks: MessageReader<PointerClick>,
     mut presses: ResMut<Presses>,
     cameras: Cameras,
     targets: Targets,
 ) -> Option<(PointerButton, Target)> {
     for press in pressed.read() {
-        if let Some(target) = targets.of(press.pointer_id, press.entity, &press.hit) {
+        if let Some(target) = targets.of(press.pointer.id, press.entity, &press.hit) {
             presses.note_target(press, target, &cameras);
         }
     }
     // Bevy counts any release on the pressed entity, and a board's empty cells are all one entity.
     let clicked = clicks.read().filter_map(|click| {
-        let target = targets.of(click.pointer_id, click.entity, &click.hit)?;
+        let target = targets.of(click.pointer.id, click.entity, &click.hit)?;
         presses.is_click_on(click, target).then_some((click, target))
     });
     // A sprite that does not block what is under it makes two clicks of one.

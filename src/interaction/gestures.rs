@@ -67,13 +67,8 @@ impl PressState {
 }
 
 impl Presses {
-    pub(super) fn note_target(
-        &mut self,
-        press: &Pointer<Press>,
-        target: Target,
-        cameras: &Cameras,
-    ) {
-        if let Some(state) = self.0.iter_mut().rfind(|it| it.is_of(press.pointer_id, press.button))
+    pub(super) fn note_target(&mut self, press: &PointerPress, target: Target, cameras: &Cameras) {
+        if let Some(state) = self.0.iter_mut().rfind(|it| it.is_of(press.pointer.id, press.button))
         {
             state.targets.push((press.entity, target));
             state.view = state.view.or_else(|| View::of(&press.hit, cameras));
@@ -81,8 +76,8 @@ impl Presses {
     }
 
     /// Whether a click ends a press that began on the same target and was no gesture.
-    pub(super) fn is_click_on(&self, click: &Pointer<Click>, target: Target) -> bool {
-        self.0.iter().filter(|it| it.is_of(click.pointer_id, click.button)).any(|state| {
+    pub(super) fn is_click_on(&self, click: &PointerClick, target: Target) -> bool {
+        self.0.iter().filter(|it| it.is_of(click.pointer.id, click.button)).any(|state| {
             state.is_released
                 && !state.is_gesture
                 && state.targets.contains(&(click.entity, target))

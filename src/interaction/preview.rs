@@ -6,7 +6,7 @@ use super::selection::{Roster, deselect_unseen};
 use crate::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(|removed: On<Remove, Selected>, mut commands: Commands| {
+    app.add_observer(|removed: On<Remove<Selected>>, mut commands: Commands| {
         commands.entity(removed.entity).try_remove::<(RoutePreview, RangePreview)>();
     })
     .add_systems(

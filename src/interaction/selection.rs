@@ -247,7 +247,7 @@ fn toggle(toggle: On<ToggleSelection>, roster: Roster, mut commands: Commands) {
 }
 
 fn deselect_disabled(
-    add: On<Add, (Selected, Disabled)>,
+    add: On<Add<(Selected, Disabled)>>,
     both: Query<(), (With<Selected>, With<Disabled>)>,
     mut commands: Commands,
 ) {

@@ -16,7 +16,7 @@ use crate::{
 
 /// Ends the walk of a unit that the game has moved, or whose board has gone.
 pub fn notice_displacement(
-    discard: On<Discard, (OnTile, UnitOf)>,
+    discard: On<Discard<(OnTile, UnitOf)>>,
     walkers: Query<
         (Option<&Leg>, Option<&UnitOf>, Option<&OnTile>, Has<Route>, Has<AwaitingTurn>),
         (Or<(With<Leg>, With<Route>, With<AwaitingTurn>, With<Fallback>)>, Allow<Disabled>),

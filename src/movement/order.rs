@@ -39,7 +39,7 @@ pub fn plugin(app: &mut App) {
             commands.queue(move |world: &mut World| self::cancel(world, unit));
         })
         .add_observer(
-            |despawn: On<Despawn, Order>, mut orders: Query<&mut Order, Allow<Disabled>>| {
+            |despawn: On<Despawn<Order>>, mut orders: Query<&mut Order, Allow<Disabled>>| {
                 if let Ok(mut order) = orders.get_mut(despawn.entity) {
                     order.outcome = Some(MoveOutcome::Despawned);
                 }
@@ -298,7 +298,7 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
 
 /// However an [`Order`] leaves its unit, it passes here, and so it ends exactly once.
 fn record_ending(
-    discard: On<Discard, Order>,
+    discard: On<Discard<Order>>,
     orders: Query<(&Order, Has<Route>, Has<AwaitingTurn>, Has<Fallback>), Allow<Disabled>>,
     (mut endings, mut gatherings): (ResMut<Endings>, ResMut<Gatherings>),
     mut commands: Commands,

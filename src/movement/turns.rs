@@ -72,7 +72,7 @@ fn refill_side(
 
 /// The points that a unit is loaded with replace none, so they do not wake it.
 fn wake_on_new_points(
-    old: On<Discard, MovementPoints>,
+    old: On<Discard<MovementPoints>>,
     waiting: Query<(), (With<AwaitingTurn>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {

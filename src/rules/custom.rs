@@ -118,7 +118,7 @@ fn copy<R: StepRule, C: Component + Clone>(
 ) {
     Changes::watch::<C>(app);
     app.add_observer(
-        move |insert: On<Insert, C>,
+        move |insert: On<Insert<C>>,
               components: Query<&C, Allow<Disabled>>,
               mut rules: ResMut<CustomRules>| {
             if let (Some(copies), Ok(component)) = (rules.copies(), components.get(insert.entity)) {
@@ -126,7 +126,7 @@ fn copy<R: StepRule, C: Component + Clone>(
             }
         },
     )
-    .add_observer(move |remove: On<Remove, C>, mut rules: ResMut<CustomRules>| {
+    .add_observer(move |remove: On<Remove<C>>, mut rules: ResMut<CustomRules>| {
         rules.copies().and_then(|copies| list(copies).remove(&remove.entity));
     });
 }

@@ -42,19 +42,19 @@ pub(crate) fn plugin(app: &mut App) {
         OneTurnOrders,
     );
     type RulesForOthers = (ZoneOfControl, Hidden, Weapon, Disabled);
-    app.add_observer(note_change::<Insert, (OwnRules, RulesForOthers)>)
-        .add_observer(note_change::<Remove, (OwnRules, RulesForOthers)>);
+    app.add_observer(note_change::<Insert<(OwnRules, RulesForOthers)>>)
+        .add_observer(note_change::<Remove<(OwnRules, RulesForOthers)>>);
     app.add_plugins(occupancy::plugin)
-        .add_observer(|_: On<Insert, MovementPoints>, mut changes: ResMut<Changes>| {
+        .add_observer(|_: On<Insert<MovementPoints>>, mut changes: ResMut<Changes>| {
             changes.set_changed()
         })
-        .add_observer(|_: On<Remove, MovementPoints>, mut changes: ResMut<Changes>| {
+        .add_observer(|_: On<Remove<MovementPoints>>, mut changes: ResMut<Changes>| {
             changes.set_changed()
         });
 }
 
-fn note_change<E: EntityEvent, B: Bundle>(
-    change: On<E, B>,
+fn note_change<E: EventPattern<Event: EntityEvent>>(
+    change: On<E>,
     units: Query<(Has<Order>, Has<Reserved>), (With<OnTile>, Allow<Disabled>)>,
     mut changes: ResMut<Changes>,
 ) {

@@ -21,14 +21,14 @@ type Holds = (UnitOf, OnTile, Footprint, Provisional, Fallback, Side, UnitLayer,
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Held>()
-        .add_observer(|insert: On<Insert, (Holds, Reserved)>, mut occupancy: Occupancy| {
+        .add_observer(|insert: On<Insert<(Holds, Reserved)>>, mut occupancy: Occupancy| {
             occupancy.refresh(insert.entity)
         })
-        .add_observer(|add: On<Add, MotionMarks>, mut occupancy: Occupancy| {
+        .add_observer(|add: On<Add<MotionMarks>>, mut occupancy: Occupancy| {
             occupancy.refresh(add.entity)
         })
         .add_observer(
-            |remove: On<Remove, Reserved>, units: Query<Footing>, mut commands: Commands| {
+            |remove: On<Remove<Reserved>>, units: Query<Footing>, mut commands: Commands| {
                 // After a step that was completed, the unit already holds nothing but its new tile.
                 if !units.get(remove.entity).is_ok_and(|footing| {
                     footing.place() == footing.origin()
@@ -39,7 +39,7 @@ pub fn plugin(app: &mut App) {
             },
         )
         .add_observer(
-            |remove: On<Remove, (Holds, MotionMarks)>, held: Res<Held>, mut commands: Commands| {
+            |remove: On<Remove<(Holds, MotionMarks)>>, held: Res<Held>, mut commands: Commands| {
                 // The component is still there, so the unit is read again once it has gone.
                 if held.0.contains_key(&remove.entity) {
                     commands.run_system_cached_with(refresh, remove.entity);

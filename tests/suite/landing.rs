@@ -10,8 +10,8 @@ fn a_walker_has_a_step_from_setting_off_until_it_comes_to_rest() {
     let mut game = Game::new("a..A");
     let unit = game.unit('a');
     game.init_resource::<Seen>()
-        .add_observer(|_: On<Add, Step>, mut seen: ResMut<Seen>| seen.0.push("added"))
-        .add_observer(|_: On<Remove, Step>, mut seen: ResMut<Seen>| seen.0.push("removed"))
+        .add_observer(|_: On<Add<Step>>, mut seen: ResMut<Seen>| seen.0.push("added"))
+        .add_observer(|_: On<Remove<Step>>, mut seen: ResMut<Seen>| seen.0.push("removed"))
         .add_observer(|_: On<TileEntered>, step: Single<&Step>, mut seen: ResMut<Seen>| {
             seen.0.push(if step.is_over() { "over" } else { "under way" })
         });

@@ -42,16 +42,16 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     // A paused game has no ticks, but it still edits and previews.
     let each_frame =
         (scans().run_if(crate::is_paused), tend_tables).chain().in_set(MovementSystems::Sync);
-    app.add_observer(|tile: On<Insert, (Position, Contents)>, mut sync: Sync| {
+    app.add_observer(|tile: On<Insert<(Position, Contents)>>, mut sync: Sync| {
         sync.place(tile.entity)
     })
     .add_observer(lift_tile)
     .add_observer(strip_tile)
-    .add_observer(rebuild_on::<Insert>)
-    .add_observer(rebuild_on::<Remove>)
-    .add_observer(restack_on::<Insert, LayerSettings>)
-    .add_observer(restack_on::<Discard, LayerSettings>)
-    .add_observer(restack_on::<Insert, Layers>)
+    .add_observer(rebuild_on::<Insert<BoardSettings>>)
+    .add_observer(rebuild_on::<Remove<BoardSettings>>)
+    .add_observer(restack_on::<Insert<LayerSettings>>)
+    .add_observer(restack_on::<Discard<LayerSettings>>)
+    .add_observer(restack_on::<Insert<Layers>>)
     .add_systems(schedule, scans())
     .init_resource::<TableMemory>()
     .add_systems(First, each_frame.after(TimeSystems).after(MessageUpdateSystems));
@@ -183,7 +183,7 @@ fn reread(
     (new != *old).then_some(new)
 }
 
-fn lift_tile(tile: On<Discard, Position>, mut sync: Sync) {
+fn lift_tile(tile: On<Discard<Position>>, mut sync: Sync) {
     sync.for_each_slot(tile.entity, |sync, slot| {
         if slot.mirrored {
             sync.edit(&slot, |layer| layer.remove(slot.cell, slot.tile));
@@ -195,7 +195,7 @@ fn lift_tile(tile: On<Discard, Position>, mut sync: Sync) {
 }
 
 /// The component is still there, so the cell is read again once it has gone.
-fn strip_tile(tile: On<Remove, Contents>, mut sync: Sync) {
+fn strip_tile(tile: On<Remove<Contents>>, mut sync: Sync) {
     sync.for_each_slot(tile.entity, |sync, slot| {
         if slot.mirrored {
             let place = |In(tile), mut sync: Sync| sync.place(tile);
@@ -204,7 +204,7 @@ fn strip_tile(tile: On<Remove, Contents>, mut sync: Sync) {
     });
 }
 
-fn rebuild_on<E: EntityEvent>(change: On<E, BoardSettings>, mut sync: Sync) {
+fn rebuild_on<E: EventPattern<Event: EntityEvent>>(change: On<E>, mut sync: Sync) {
     if sync.boards.contains(change.event_target()) {
         sync.commands.run_system_cached_with(rebuild, change.event_target());
     }
@@ -214,7 +214,7 @@ fn rebuild(In(board): In<Entity>, mut sync: Sync) {
     sync.rebuild(board);
 }
 
-fn restack_on<E: EntityEvent, B: Bundle>(change: On<E, B>, mut sync: Sync) {
+fn restack_on<E: EventPattern<Event: EntityEvent>>(change: On<E>, mut sync: Sync) {
     for board in sync.boards_of(change.event_target()) {
         sync.commands.run_system_cached_with(restack, (board, change.event_target()));
     }

@@ -36,7 +36,7 @@ pub fn report_unpriced_names(
         if !std::mem::replace(is_due, true) {
             continue;
         }
-        let mut classes = classes.iter_many(units.into_iter().flat_map(Units::iter));
+        let mut classes = classes.iter_many(units.into_iter().flat_map(Units::iter)).matched();
         if !has_rules && !classes.any(|class| names.iter().any(|name| class.listed(name).is_some()))
         {
             let fault = FileFault::UnpricedTerrain(names.iter().cloned().collect());

@@ -17,16 +17,16 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(|tile: On<Insert, (TerrainName, TilemapId)>, mut names: Names| {
+    app.add_observer(|tile: On<Insert<(TerrainName, TilemapId)>>, mut names: Names| {
         names.read_tile(tile.entity);
     })
-    .add_observer(|unit: On<Insert, (ClassName, UnitOf)>, mut names: Names| {
+    .add_observer(|unit: On<Insert<(ClassName, UnitOf)>>, mut names: Names| {
         names.read_unit(unit.entity);
     })
-    .add_observer(|map: On<Insert, (Rulebook, LayerOf)>, mut names: Names| {
+    .add_observer(|map: On<Insert<(Rulebook, LayerOf)>>, mut names: Names| {
         names.read_all_on(map.entity);
     })
-    .add_observer(|board: On<Remove, BoardRules>, mut commands: Commands| {
+    .add_observer(|board: On<Remove<BoardRules>>, mut commands: Commands| {
         commands.entity(board.entity).try_remove::<Rulebook>();
     })
     .add_observer(forget_unknown_class)
@@ -127,7 +127,7 @@ fn report_undefined_classes(mut pending: ResMut<UndefinedClasses>, mut commands:
 }
 
 /// The stand-in for an unknown class goes with its name.
-fn forget_unknown_class(unit: On<Remove, ClassName>, mut commands: Commands) {
+fn forget_unknown_class(unit: On<Remove<ClassName>>, mut commands: Commands) {
     commands.entity(unit.entity).queue_silenced(|mut unit: EntityWorldMut| {
         if !unit.contains::<ClassName>()
             && unit.get().and_then(MovementClass::unknown_name).is_some()

@@ -9,7 +9,7 @@ use bevy::{
     },
     prelude::*,
     reflect::TypeRegistration,
-    utils::TypeIdMap,
+    utils::TypeIdHashMap,
 };
 use bevy_ecs_tilemap::prelude::*;
 
@@ -45,7 +45,7 @@ pub struct Schema {
     pub registry: AppTypeRegistry,
     /// In the order of loading. `Disabled` is last, so that observers find what they dress.
     pub entries: Vec<Entry>,
-    ranks: TypeIdMap<usize>,
+    ranks: TypeIdHashMap<usize>,
     /// The game's components that bring an entity into a save.
     marks: Vec<ComponentId>,
 }
@@ -60,7 +60,7 @@ impl Schema {
             (games, Role::Game),
             (&[SavedType::of::<Disabled>()], Role::State),
         ];
-        let (mut entries, mut ranks) = (Vec::new(), TypeIdMap::default());
+        let (mut entries, mut ranks) = (Vec::new(), TypeIdHashMap::default());
         let mut registry = shared.write();
         for (list, role) in lists {
             for saved in list {

@@ -239,7 +239,7 @@ impl<'a> Writer<'a> {
     /// A value with its lost references taken from the one that an observer has inserted, as it does
     /// when it gives a unit a child and a component that points to that.
     fn relinked(&self, value: &Value, entity: EntityRef) -> Option<Box<dyn Reflect>> {
-        let entry = Some(&self.schema.entries[value.rank]).filter(|_| !value.lost.is_empty())?;
+        let entry = (!value.lost.is_empty()).then(|| &self.schema.entries[value.rank])?;
         let mut live = copy(self.schema, entry.reflect.reflect(entity)?.as_partial_reflect())?;
         let mut data = copy(self.schema, value.data.as_partial_reflect())?;
         let (theirs, ours) = (entry.references(live.as_mut()), entry.references(data.as_mut()));

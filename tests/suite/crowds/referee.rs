@@ -38,13 +38,13 @@ impl Referee {
                 let unit = referee.0.get_mut(&back.entity).unwrap();
                 (unit.at, unit.to) = (point(back.to.tile), None);
             })
-            .add_observer(|gone: On<Remove, OnTile>, mut referee: ResMut<Self>| {
+            .add_observer(|gone: On<Remove<OnTile>>, mut referee: ResMut<Self>| {
                 referee.0.remove(&gone.entity);
             });
     }
 
     fn enlist(
-        added: On<Add, (OnTile, Footprint)>,
+        added: On<Add<(OnTile, Footprint)>>,
         units: Query<(&OnTile, Option<&Footprint>)>,
         mut referee: ResMut<Self>,
     ) {

@@ -95,7 +95,7 @@ impl Drawn {
         }
 
         studio.init_resource::<Clicked>().add_observer(
-            |click: On<Pointer<Click>>, mut clicked: ResMut<Clicked>| {
+            |click: On<PointerClick>, mut clicked: ResMut<Clicked>| {
                 clicked.0 = click.hit.extra_as::<Place>().copied();
             },
         );

@@ -15,8 +15,9 @@ use bevy::{
     },
     diagnostic::FrameCountPlugin,
     ecs::system::RunSystemOnce,
+    extract::sync_world::SyncWorldPlugin,
     log::LogPlugin,
-    render::{RenderApp, RenderPlugin, settings::WgpuSettings, sync_world::SyncWorldPlugin},
+    render::{RenderApp, RenderPlugin, settings::WgpuSettings},
     time::TimePlugin,
     winit::WinitPlugin,
 };
@@ -173,5 +174,5 @@ fn loaders(app: &mut App) {
     // `TilemapPlugin` needs a render app, even one that never runs.
     app.insert_sub_app(RenderApp, SubApp::new());
     app.add_plugins(TilemapPlugin).remove_sub_app(RenderApp);
-    app.add_plugins((SyncWorldPlugin, TiledPlugin::default(), LdtkPlugin));
+    app.add_plugins((SyncWorldPlugin::<RenderApp>::default(), TiledPlugin::default(), LdtkPlugin));
 }

@@ -85,8 +85,8 @@ fn meddle_or_save(world: &mut World) {
 }
 
 fn saves_of_a_game(seed: u64) -> Vec<String> {
-    fn on<E: Event, B: Bundle>(app: &mut App) {
-        app.add_observer(|_: On<E, B>, mut commands: Commands| commands.queue(meddle_or_save));
+    fn on<E: EventPattern>(app: &mut App) {
+        app.add_observer(|_: On<E>, mut commands: Commands| commands.queue(meddle_or_save));
     }
     let mut game = Game::new(".... / .... / .... / ....");
     let recruit = |at| game.spawn((UnitOf(game.board), OnTile(at), Side(0)));
@@ -95,13 +95,13 @@ fn saves_of_a_game(seed: u64) -> Vec<String> {
     game.insert_resource(Meddler { rng, board, units, saves: Vec::new(), spare: 0 });
     game.insert_resource(Time::<Fixed>::from_hz(12.0));
     let observers = [
-        on::<MoveStarted, ()>,
-        on::<StepStarted, ()>,
-        on::<TileEntered, ()>,
-        on::<StepTurnedBack, ()>,
-        on::<MoveEnded, ()>,
-        on::<Insert, (OnTile, MovementPoints, Crossing)>,
-        on::<Add, AwaitingTurn>,
+        on::<MoveStarted>,
+        on::<StepStarted>,
+        on::<TileEntered>,
+        on::<StepTurnedBack>,
+        on::<MoveEnded>,
+        on::<Insert<(OnTile, MovementPoints, Crossing)>>,
+        on::<Add<AwaitingTurn>>,
     ];
     observers.iter().for_each(|add| add(&mut game));
     for _ in 0..80 {

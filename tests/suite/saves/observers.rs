@@ -35,7 +35,7 @@ fn reload(game: &mut Game) -> Entity {
 #[test]
 fn an_observer_that_equips_new_units_does_not_overwrite_loaded_ones() {
     let (mut game, knight) = knight_in(|app| {
-        app.add_observer(|added: On<Add, Knight>, mut commands: Commands| {
+        app.add_observer(|added: On<Add<Knight>>, mut commands: Commands| {
             let rules = (MovementPoints::new(3), Hidden::default(), Gold(10), OnTile::new(0, 0));
             commands.entity(added.entity).insert((rules, TileOffset(Vec2::Y)));
         });
@@ -57,7 +57,7 @@ fn an_observer_that_equips_new_units_does_not_overwrite_loaded_ones() {
 #[test]
 fn an_observer_finds_the_saved_resources_and_does_not_change_them() {
     let count_in = |app: &mut App| {
-        app.add_observer(|_: On<Add, Knight>, mut round: ResMut<Round>| round.0 += 1);
+        app.add_observer(|_: On<Add<Knight>>, mut round: ResMut<Round>| round.0 += 1);
     };
     let (mut game, _) = knight_in(|app| count_in(app.insert_resource(Round(4))));
     let text = game.save_with(&format());
@@ -72,10 +72,10 @@ fn an_observer_finds_the_saved_resources_and_does_not_change_them() {
 #[test]
 fn what_observers_spawn_during_a_load_is_not_there_twice() {
     let (mut game, _) = knight_in(|app| {
-        app.add_observer(|added: On<Add, Knight>, mut commands: Commands| {
+        app.add_observer(|added: On<Add<Knight>>, mut commands: Commands| {
             commands.spawn((Gold(1), ChildOf(added.entity)));
         })
-        .add_observer(|_: On<Remove, Knight>, mut commands: Commands| _ = commands.spawn(Gold(9)));
+        .add_observer(|_: On<Remove<Knight>>, mut commands: Commands| _ = commands.spawn(Gold(9)));
     });
     let purse = only::<Gold>(&mut game);
     game.insert(purse, Gold(5));
@@ -90,7 +90,7 @@ fn a_reference_to_a_child_that_an_observer_makes_anew_leads_to_the_new_one() {
     struct Health(u32, #[entities] Entity);
 
     let (mut game, knight) = knight_in(|app| {
-        app.add_observer(|added: On<Add, Knight>, mut commands: Commands| {
+        app.add_observer(|added: On<Add<Knight>>, mut commands: Commands| {
             let bar = commands.spawn((Name::new("bar"), ChildOf(added.entity))).id();
             commands.entity(added.entity).insert(Health(10, bar));
         });
@@ -106,7 +106,7 @@ fn a_reference_to_a_child_that_an_observer_makes_anew_leads_to_the_new_one() {
 #[test]
 fn an_order_that_an_observer_gives_during_a_load_is_dropped() {
     let (mut game, _) = knight_in(|_| {});
-    game.add_observer(|added: On<Add, Knight>, mut commands: Commands| {
+    game.add_observer(|added: On<Add<Knight>>, mut commands: Commands| {
         commands.trigger(MoveTo::new(added.entity, TilePos::new(3, 0)));
     });
     let knight = reload(&mut game);
@@ -118,7 +118,7 @@ fn an_order_that_an_observer_gives_during_a_load_is_dropped() {
 fn an_observer_can_despawn_what_is_being_loaded() {
     let (mut game, _) = knight_in(|_| {});
     let text = game.save_with(&format());
-    game.add_observer(|added: On<Add, OnTile>, mut commands: Commands| {
+    game.add_observer(|added: On<Add<OnTile>>, mut commands: Commands| {
         commands.entity(added.entity).despawn();
     });
     game.load_with(&format(), &text).unwrap();

@@ -167,7 +167,10 @@ impl Action {
     /// Whether it can close a tile or change a price.
     pub fn is_an_edit(&self) -> bool {
         use Action::*;
-        matches!(self, Board(_) | Paint(..) | PaintAhead(..) | Edge(..) | Spawn(..) | Rule(..) | Place(..))
+        matches!(
+            self,
+            Board(_) | Paint(..) | PaintAhead(..) | Edge(..) | Spawn(..) | Rule(..) | Place(..)
+        )
     }
 
     /// It does nothing if it names a unit or a tile that is not there.

@@ -152,7 +152,9 @@ pub fn play(script: &Script, run: Run) -> Referee {
             if saves.contains(&tick) {
                 let t0 = std::time::Instant::now();
                 game = reload(game);
-                if std::env::var("TT").is_ok() { println!("reload {:?}", t0.elapsed()); }
+                if std::env::var("TT").is_ok() {
+                    println!("reload {:?}", t0.elapsed());
+                }
             }
         }
         let is_over = tick > BUSY && !is_busy(&mut game);
@@ -170,7 +172,9 @@ pub fn play(script: &Script, run: Run) -> Referee {
     if game.world().resource::<Referee>().fault.is_none() && run == Run::Plain {
         let t0 = std::time::Instant::now();
         check_the_aftermath(&mut game);
-        if std::env::var("TT").is_ok() { println!("after {:?}", t0.elapsed()); }
+        if std::env::var("TT").is_ok() {
+            println!("after {:?}", t0.elapsed());
+        }
     }
     let mut referee = game.world_mut().remove_resource::<Referee>().unwrap();
     referee.log = log;

@@ -158,7 +158,7 @@ impl Referee {
         account.is_in_a_group |= is_in_a_group;
     }
 
-    fn placed(insert: On<Insert, (OnTile, Number)>, units: Query<Unit>, mut referee: ResMut<Self>) {
+    fn placed(insert: On<Insert<(OnTile, Number)>>, units: Query<Unit>, mut referee: ResMut<Self>) {
         let Ok(unit) = units.get(insert.entity) else { return };
         referee.numbers.insert(insert.entity, unit.number.0);
         if let Some(Action::Spawn(number, ..) | Action::Place(number, _) | Action::Undo(number)) =
@@ -172,7 +172,7 @@ impl Referee {
     }
 
     fn points_set(
-        insert: On<Insert, MovementPoints>,
+        insert: On<Insert<MovementPoints>>,
         units: Query<Unit>,
         mut referee: ResMut<Self>,
     ) {
@@ -194,7 +194,7 @@ impl Referee {
     }
 
     fn door_opened(
-        old: On<Discard, Crossing>,
+        old: On<Discard<Crossing>>,
         edges: Query<(&Edge, &Crossing)>,
         mut referee: ResMut<Self>,
     ) {
@@ -287,7 +287,7 @@ impl Referee {
     }
 
     fn order_removed(
-        old: On<Discard, Order>,
+        old: On<Discard<Order>>,
         units: Query<Unit>,
         size: Size,
         mut referee: ResMut<Self>,

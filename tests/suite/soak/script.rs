@@ -288,7 +288,14 @@ impl Author {
 
     fn source(&mut self) -> Source {
         use Source::*;
-        let observer = self.pick([MoveStarted, StepStarted, TileEntered, TileEntered, StepTurnedBack, MoveEnded]);
+        let observer = self.pick([
+            MoveStarted,
+            StepStarted,
+            TileEntered,
+            TileEntered,
+            StepTurnedBack,
+            MoveEnded,
+        ]);
         self.pick([System, System, observer])
     }
 }

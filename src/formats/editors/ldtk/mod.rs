@@ -136,7 +136,7 @@ impl Levels<'_> {
     }
 }
 
-fn mark_stale(world: On<Insert, Respawn>, mut boards: Query<&mut LevelTiles, Allow<Disabled>>) {
+fn mark_stale(world: On<Insert<Respawn>>, mut boards: Query<&mut LevelTiles, Allow<Disabled>>) {
     if let Ok(mut tiles) = boards.get_mut(world.entity) {
         tiles.are_stale = true;
     }
@@ -144,7 +144,7 @@ fn mark_stale(world: On<Insert, Respawn>, mut boards: Query<&mut LevelTiles, All
 
 /// A board that was cloned with its children makes tiles of its own.
 fn despawn_copied_tiles(
-    board: On<Remove, Awaiting<LdtkBoard>>,
+    board: On<Remove<Awaiting<LdtkBoard>>>,
     boards: Query<(&LevelTiles, &Children)>,
     parents: Query<(), (With<LevelParent>, Allow<Disabled>)>,
     mut commands: Commands,

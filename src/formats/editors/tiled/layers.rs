@@ -68,10 +68,10 @@ impl SpawnedLayers<'_, '_> {
         let mut tilemaps = Vec::new();
         let mut ground = None;
         for (layer, offset) in flatten(&asset.map) {
-            let Some(parent) = storage.get_layer_entity(layer.id()) else { continue };
+            let Some(parent) = storage.layer_entity(layer.id()) else { continue };
             for entity in self.children.relationship_sources::<Children>(parent) {
                 let Ok((tileset, &tile, has_tiles)) = self.tilemaps.get(entity) else { continue };
-                let Some(pictures) = get_tileset_from_map(&asset.map, tileset.0) else { continue };
+                let Some(pictures) = tileset_from_map(&asset.map, tileset.0) else { continue };
                 if !self.pictures.can_be_drawn(entity, pictures) {
                     draft.commands.entity(entity).try_despawn();
                     continue;
@@ -106,8 +106,12 @@ impl SpawnedLayers<'_, '_> {
 
         let (_, ground_offset, tile, realignment) =
             ground.unwrap_or((draft.board, Vec2::ZERO, Vec2::from(cell).into(), Vec2::ZERO));
-        // The loader centres a picture on its cell. In Tiled, they share a bottom left corner.
-        let overhang = (Vec2::from(tile) - Vec2::from(cell)) / 2.0;
+        // In Tiled, a picture and its cell share a bottom left corner. The loader centres it, unless
+        // the map is isometric.
+        let overhang = match kind {
+            TilemapType::Isometric(_) => Vec2::ZERO,
+            _ => (Vec2::from(tile) - Vec2::from(cell)) / 2.0,
+        };
         let shift = ground_offset * vec2(1.0, -1.0) + realignment - overhang;
         Joined {
             tilemaps,
@@ -130,20 +134,20 @@ impl SpawnedLayers<'_, '_> {
                 transform.translation.z = z;
             }
         };
-        storage.layers().for_each(|(_, &layer)| set_z(Some(layer), 0.0));
+        storage.layers().for_each(|(_, layer)| set_z(Some(layer), 0.0));
         let layers = flatten(&asset.map);
         let gaps = layers.len().saturating_sub(1) as f32;
         let is_default = spacing == TiledMapLayerZOffset::default().0;
         let spacing = if is_default { spacing.min(MAX_DEPTH / gaps) } else { spacing };
         for (index, (layer, _)) in layers.iter().enumerate() {
             let z = index as f32 * spacing - (gaps * spacing).max(0.0);
-            set_z(storage.get_layer_entity(layer.id()), z);
+            set_z(storage.layer_entity(layer.id()), z);
         }
     }
 
     /// The units are drawn in place of these objects.
     pub(super) fn hide_objects(&self, draft: &mut Draft, storage: &TiledMapStorage, name: &str) {
-        for (_, &layer) in storage.layers() {
+        for (_, layer) in storage.layers() {
             if let Ok((TiledLayer::Objects, its)) = self.layers.get(layer)
                 && is_same_name(&its.0, name)
             {
@@ -154,7 +158,7 @@ impl SpawnedLayers<'_, '_> {
 
     /// A map that was cloned with its children has copies of layers that its loader never made.
     pub(super) fn despawn_strays(&self, draft: &mut Draft, storage: &TiledMapStorage) {
-        let own: HashSet<_> = storage.layers().map(|(_, &layer)| layer).collect();
+        let own: HashSet<_> = storage.layers().map(|(_, layer)| layer).collect();
         for child in self.children.relationship_sources::<Children>(draft.board) {
             if self.layers.contains(child) && !own.contains(&child) {
                 draft.commands.entity(child).try_despawn();

@@ -25,8 +25,8 @@ pub fn plugin(app: &mut App) {
         .add_observer(respawn)
         .add_observer(unmake_board)
         .add_observer(make_board)
-        .add_observer(terrain::refill_holes::<Insert>)
-        .add_observer(terrain::refill_holes::<Remove>)
+        .add_observer(terrain::refill_holes::<Insert<EmptyCells>>)
+        .add_observer(terrain::refill_holes::<Remove<EmptyCells>>)
         .add_systems(
             PreUpdate,
             // The loader despawns a map that fails.
@@ -86,7 +86,7 @@ fn report_failures(
 
 /// The map may have been spawned already, with other settings or none.
 fn respawn(
-    board: On<Insert, (TiledBoard, TiledMap)>,
+    board: On<Insert<(TiledBoard, TiledMap)>>,
     maps: Query<&TiledMapStorage, (With<TiledBoard>, With<TiledMap>, Allow<Disabled>)>,
     owners: Query<&TiledMapReference, Allow<Disabled>>,
     mut commands: Commands,
@@ -94,7 +94,11 @@ fn respawn(
     let Ok(storage) = maps.get(board.entity) else { return };
     let mut map = commands.entity(board.entity);
     // A clone lists the original's layers, which the loader would despawn.
-    if owners.iter_many(storage.layers().map(|(_, layer)| layer)).any(|it| it.0 != board.entity) {
+    if owners
+        .iter_many(storage.layers().map(|(_, layer)| layer))
+        .matched()
+        .any(|it| it.0 != board.entity)
+    {
         map.try_insert(TiledMapStorage::default());
     }
     map.try_insert(RespawnTiledMap);
@@ -102,7 +106,7 @@ fn respawn(
 
 /// With no size, the board is not read afresh for each layer that goes.
 fn unmake_board(
-    map: On<Add, RespawnTiledMap>,
+    map: On<Add<RespawnTiledMap>>,
     boards: Query<(), (With<TiledBoard>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {

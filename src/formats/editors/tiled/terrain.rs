@@ -52,9 +52,9 @@ impl SpawnedTiles<'_, '_> {
         let mut off_hexes = BTreeSet::new();
         for tilemap in tilemaps {
             let tiles = self.children.relationship_sources::<Children>(tilemap.entity);
-            for (entity, &TiledTileId(id), position) in self.tiles.iter_many(tiles) {
+            for (entity, &TiledTileId(id), position) in self.tiles.iter_many(tiles).matched() {
                 let kind = kinds.entry((tilemap.tileset, id)).or_insert_with(|| {
-                    let tile = get_tile_from_map(&asset.map, tilemap.tileset, id);
+                    let tile = tile_from_map(&asset.map, tilemap.tileset, id);
                     tile.map(|tile| read(draft, &tile, id, &key)).unwrap_or_default()
                 });
                 if tilemap.offset.is_none() && *kind != (None, None) {
@@ -106,7 +106,7 @@ fn hole(empty_cells: Option<&EmptyCells>) -> Terrain {
 }
 
 /// An observer: a hole that has a picture over it is still one of the [`EmptyCells`].
-pub fn refill_holes<E: EntityEvent>(change: On<E, EmptyCells>, mut commands: Commands) {
+pub fn refill_holes<E: EventPattern<Event: EntityEvent>>(change: On<E>, mut commands: Commands) {
     let refill = |In(board): In<Entity>,
                   boards: Query<(&Layers, Option<&EmptyCells>), Allow<Disabled>>,
                   tiles: Query<(Entity, &TilemapId), (With<OverHole>, Allow<Disabled>)>,

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, ops::Range, str::FromStr};
 
 use quick_xml::{
-    Reader,
+    Reader, XmlVersion,
+    escape::unescape,
     events::{BytesStart, Event},
 };
 
@@ -33,9 +34,20 @@ impl<'a> Element<'a> {
         let file = without_bom(file);
         let mut reader = Reader::from_reader(file);
         let (mut open, mut count) = (Vec::<Self>::new(), 0_usize);
+        // The reader splits a text at each `&amp;`, and the loader does not.
+        let mut text_start = None;
         loop {
+            let before = reader.buffer_position() as usize;
             let event = reader.read_event();
-            let position = reader.buffer_position();
+            let position = reader.buffer_position() as usize;
+            if matches!(event, Ok(Event::Text(_) | Event::GeneralRef(_))) {
+                text_start.get_or_insert(before);
+                continue;
+            } else if let Some(start) = text_start.take()
+                && let Some(Self { text: first @ None, .. }) = open.last_mut()
+            {
+                *first = str::from_utf8(&file[start..before]).ok().and_then(|it| unescape(it).ok());
+            }
             let fault = |cause: &dyn std::fmt::Display| {
                 let breaks = file.iter().take(position).filter(|&&byte| byte == b'\n').count();
                 FileFault::Unreadable(format!("line {}: {cause}", breaks + 1))
@@ -60,18 +72,13 @@ impl<'a> Element<'a> {
                     Self { outer, end: end.unwrap_or_default(), ..element }
                 }
                 Event::Eof => return Err(fault(&"the file ends too soon")),
-                other => {
-                    if let Some(Self { text: first @ None, .. }) = open.last_mut() {
-                        *first = match other {
-                            Event::Text(text) => text.unescape().ok(),
-                            Event::CData(text) => {
-                                String::from_utf8(text.to_vec()).ok().map(Cow::from)
-                            }
-                            _ => None,
-                        };
+                Event::CData(text) => {
+                    if let Some(parent) = open.last_mut() {
+                        parent.text.get_or_insert(text.into_inner());
                     }
                     continue;
                 }
+                _ => continue,
             };
             count += 1;
             FileLimit::Elements.check(count)?;
@@ -87,14 +94,14 @@ impl<'a> Element<'a> {
     }
 
     pub fn name(&self) -> &str {
-        str::from_utf8(self.tag.local_name().into_inner()).unwrap_or_default()
+        self.tag.local_name().into_inner()
     }
 
     /// Those that are well formed. The loader refuses the others.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
         self.tag.attributes().map_while(Result::ok).filter_map(|attribute| {
-            let key = str::from_utf8(attribute.key.local_name().into_inner()).ok()?;
-            Some((key, attribute.unescape_value().ok()?))
+            let value = attribute.normalized_value(XmlVersion::Explicit1_0).ok()?;
+            Some((attribute.key.local_name().into_inner(), value))
         })
     }
 
@@ -140,7 +147,7 @@ impl<'a> Element<'a> {
     ) -> Vec<u8> {
         let mut tag = BytesStart::new(name);
         attributes.into_iter().for_each(|(key, value)| tag.push_attribute((key, &*value)));
-        tag.to_vec()
+        tag.as_bytes().to_vec()
     }
 }
 
