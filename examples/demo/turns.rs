@@ -55,5 +55,5 @@ pub fn undo(
 }
 
 pub fn end_turn(_: On<PointerClick>, mut turn: ResMut<NextState<Turn>>) {
-    NextState::set_if_neq(&mut turn, Turn::Enemy);
+    NextState::set_if_different(&mut turn, Turn::Enemy);
 }

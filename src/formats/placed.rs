@@ -1,13 +1,16 @@
 //! Which units an editor's map has placed. It is there with any features, so that a server can load
 //! a player's save.
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::{component::component_clone_ignore, entity_disabling::Disabled},
+    prelude::*,
+};
 
 use crate::unit::Units;
 
 /// On a board: the editor's maps or levels whose units have been placed.
 #[derive(Component, Default, Reflect)]
-#[component(clone_behavior = Ignore)]
+#[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Placed(pub(super) Vec<String>);

@@ -13,6 +13,8 @@ mod game;
 mod glide;
 mod landing;
 #[cfg(all(feature = "overlay", feature = "picking"))]
+mod leaks;
+#[cfg(all(feature = "overlay", feature = "picking"))]
 mod lifecycle;
 mod mixed_rules;
 mod oracle;

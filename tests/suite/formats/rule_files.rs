@@ -108,7 +108,7 @@ fn an_unknown_name_is_one_error_and_goes_nowhere() {
     assert_eq!(studio.price([0, 0], [0, 1]), None);
     assert_eq!(
         studio.carry_out(MoveTo::new(unit, TilePos::new(1, 0))),
-        RouteError::GoalImpassable.into()
+        RouteError::UnknownClass(InternedName::new("Ryder")).into()
     );
 }
 
@@ -118,7 +118,10 @@ fn a_missing_file_ends_the_wait_and_can_still_turn_up() {
     let unit = recruit(&mut studio, "Rider", [0, 0]);
     studio.trigger(MoveTo::new(unit, TilePos::new(1, 0)));
     studio.finish_loading();
-    assert_eq!(studio.outcomes(unit), [RouteError::GoalImpassable.into()]);
+    assert_eq!(
+        studio.outcomes(unit),
+        [RouteError::UnknownClass(InternedName::new("Rider")).into()]
+    );
     let [FileError { file, fault: FileFault::Unreadable(_), .. }] = &studio.errors()[..] else {
         panic!("not one error");
     };

@@ -150,11 +150,7 @@ pub fn play(script: &Script, run: Run) -> Referee {
                 });
             }
             if saves.contains(&tick) {
-                let t0 = std::time::Instant::now();
                 game = reload(game);
-                if std::env::var("TT").is_ok() {
-                    println!("reload {:?}", t0.elapsed());
-                }
             }
         }
         let is_over = tick > BUSY && !is_busy(&mut game);
@@ -170,11 +166,7 @@ pub fn play(script: &Script, run: Run) -> Referee {
     // The walk that it takes is in no other run's log.
     let log = std::mem::take(&mut game.world_mut().resource_mut::<Referee>().log);
     if game.world().resource::<Referee>().fault.is_none() && run == Run::Plain {
-        let t0 = std::time::Instant::now();
         check_the_aftermath(&mut game);
-        if std::env::var("TT").is_ok() {
-            println!("after {:?}", t0.elapsed());
-        }
     }
     let mut referee = game.world_mut().remove_resource::<Referee>().unwrap();
     referee.log = log;

@@ -390,8 +390,8 @@ impl Account {
         if unit.has_order && !unit.awaits_turn {
             return Ok(());
         }
-        let charges = self.paid_for.iter().filter(|it| it.0 == unit.on.0).map(|it| it.1);
-        let verdict = match (charges.clone().min(), charges.last()) {
+        let mut charges = self.paid_for.iter().filter(|it| it.0 == unit.on.0).map(|it| it.1);
+        let verdict = match (charges.clone().min(), charges.next_back()) {
             _ if unit.points.is_none() => Ok(()),
             // The game can have closed the tile that it made way from.
             (None, _) if !self.saw_an_edit => Err("a unit rests where it has not paid to go"),

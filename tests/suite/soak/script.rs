@@ -267,15 +267,20 @@ impl Author {
 
     fn play(&mut self) -> Vec<Cue> {
         // In a calm game, most moves are left alone.
-        let (orders, meddling) = (self.pick([8, 24, 48]), self.pick([0, 1, 2]));
-        let mut cues = vec![Cue(BUSY / 2, Source::System, Action::RefillSide(0))];
+        let (orders, meddling) = (self.units * self.pick([1, 2, 4]), self.pick([0, 1, 3]));
+        let mut cues =
+            Vec::from([20, 40, 60].map(|tick| Cue(tick, Source::System, Action::RefillSide(0))));
         for index in 0..orders {
             // Many set off at once, and so meet.
-            let (unit, tick) = match index < self.units.min(orders / 3) {
+            let (unit, tick) = match index < self.units.min(orders / 2) {
                 true => (index, 1),
                 false => (self.unit(), self.rng.u32(1..BUSY - 10)),
             };
-            cues.push(Cue(tick, self.source(), self.order(unit)));
+            let order = self.order(unit);
+            if matches!(order, Action::Order(.., Manner::Provisional)) && self.rng.bool() {
+                cues.push(Cue(tick + self.rng.u32(1..9), self.source(), Action::Undo(unit)));
+            }
+            cues.push(Cue(tick, self.source(), order));
             for _ in 0..self.rng.u8(..=meddling) {
                 let victim = if self.rng.bool() { unit } else { self.unit() };
                 let (tick, source) = (tick + self.rng.u32(..9), self.source());
