@@ -76,6 +76,12 @@ impl Charter<'_, '_> {
             truth.open_goal = Some(to);
             let now = truth.step(from, to).map_err(|obstacle| Some(obstacle.at(step.to)))?;
             let doors: Vec<_> = now.doors.iter().map(|&(door, _)| door).collect();
+            // A door that another has opened meanwhile, as in a swap, stays paid for.
+            if doors.len() < step.doors.len()
+                && step.toll.is_some_and(|it| now.toll.cost <= it.cost)
+            {
+                continue;
+            }
             has_changed |= step.toll.unwrap_or(now.toll) != now.toll || step.doors != doors;
             (step.toll, step.doors) = (Some(now.toll), doors);
         }

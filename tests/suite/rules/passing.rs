@@ -104,3 +104,15 @@ fn a_step_that_turns_back_returns_nothing_of_the_last_turn() {
     case.settle();
     assert_eq!(case.state(), (0, 4.0));
 }
+
+#[test]
+fn both_units_of_a_swap_through_a_door_pay_what_they_were_quoted() {
+    let mut case = Case::new("S..A", 9);
+    let (entity, there) = (case.unit, case.place(case.column(3)));
+    let with = case.ask(|paths| paths.units_at(there).next()).unwrap();
+    case.insert(with, MovementPoints::new(9));
+    case.edge((0, 0), (1, 0), Crossing::ClosedDoor(Cost::new(2)));
+    case.trigger(SwapPlaces { entity, with });
+    case.settle();
+    assert_eq!([entity, with].map(|unit| case.points(unit)), [Cost::new(4); 2]);
+}

@@ -69,7 +69,7 @@ impl Script {
         ];
         let crossings = some_of(crossings.len(), &[0]).iter().map(|it| crossings[it.0]).collect();
         rules.extend((rng.u8(..4) > 0).then_some((RULES, 90)));
-        let units = rng.u8(2..=size.count() as u8 * 2 / 5).min(12);
+        let units = rng.u8(size.count() as u8 / 6..=size.count() as u8 / 2).clamp(2, 12);
         let mut author = Author { rng, kind, size, units, paints, rules, crossings, edges: vec![] };
         let set_up = author.set_up(richness).into_iter();
         let mut cues: Vec<_> = set_up.map(|action| Cue(0, Source::System, action)).collect();
@@ -267,7 +267,7 @@ impl Author {
 
     fn play(&mut self) -> Vec<Cue> {
         // In a calm game, most moves are left alone.
-        let (orders, meddling) = (self.units * self.pick([1, 2, 4]), self.pick([0, 1, 3]));
+        let (orders, meddling) = (self.units * self.pick([2, 4, 7]), self.pick([0, 1, 3]));
         let mut cues =
             Vec::from([20, 40, 60].map(|tick| Cue(tick, Source::System, Action::RefillSide(0))));
         for index in 0..orders {
