@@ -140,8 +140,9 @@ impl TextMap {
         self.symbols().filter_map(|(tile, symbol)| Some((tile, terrain(symbol)?)))
     }
 
-    /// A ledge from each tile of water to each neighbour that is not.
-    fn shores(&self, board: Entity, kind: TilemapType) -> Vec<(Edge, Crossing)> {
+    /// A ledge from each tile of water to each neighbour that is not. On a board of [`Self::tiles`], they
+    /// keep a class that prices `water` from entering it anywhere but from water.
+    pub fn shores(&self, board: Entity, kind: TilemapType) -> Vec<(Edge, Crossing)> {
         let size = self.size();
         let neighbors = |tile: &TilePos| -> Vec<TilePos> {
             match kind {
@@ -177,7 +178,7 @@ impl TextMap {
     /// Spawns the map as a board that is not drawn, with its tiles as children. So are the
     /// [`Crossing::Ledge`]s that keep units out of the water.
     ///
-    /// To draw it, spawn your own tiles from [`Self::tiles`] instead.
+    /// To draw it, spawn your own tiles from [`Self::tiles`] instead, and any [`Self::shores`].
     pub fn spawn(&self, commands: &mut Commands, kind: TilemapType) -> Entity {
         let (board, size) = (commands.spawn_empty().id(), self.size());
         let open = |terrain: Terrain| match terrain.kind() {

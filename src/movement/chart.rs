@@ -203,7 +203,7 @@ impl Charter<'_, '_> {
         {
             // Making way never costs a unit its turn.
             return Err(if order.routing.is_return() {
-                Snag::Failed(MoveOutcome::Cancelled)
+                Snag::Closed(Blocker::Unit(lurkers[0]))
             } else {
                 Snag::Ambushed(lurkers)
             });
@@ -253,7 +253,8 @@ impl Charter<'_, '_> {
         }
         let needs_one =
             moves.iter().any(|it| owner(it).is_some()) && !self.fallbacks.contains(unit);
-        Ok(needs_one.then_some(Fallback::LastStop(route.start())))
+        Ok(needs_one
+            .then(|| Fallback::LastStop { place: route.start(), refund: [self.points(unit); 2] }))
     }
 
     /// The unit whose fallback another is on.

@@ -120,7 +120,7 @@ impl Guide<'_, '_> {
             return self.on_a_leg(unit, time);
         }
         let mut lender = None;
-        if let Ok(Fallback::LastStop(_)) = self.charter.fallbacks.get(unit) {
+        if let Ok(Fallback::LastStop { .. }) = self.charter.fallbacks.get(unit) {
             let Some(owner) = self.charter.lender(unit) else { return Some(Action::DropFallback) };
             lender = Some(Blocker::Unit(owner));
         }

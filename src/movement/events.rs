@@ -55,7 +55,7 @@ pub struct StepStarted {
 /// A unit can neither go on nor stop where it is, so it is going back.
 ///
 /// Usually the game has closed the tile that it was stepping onto. That step has no [`TileEntered`],
-/// and its points are returned. A unit that was passing allies goes back at once to its last free
+/// and its points are returned, but for a door that it has opened. A unit that was passing allies goes back at once to its last free
 /// tile, and so does one that has to stop on the tile of a unit that [made way](MakesWay) for it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
@@ -127,7 +127,7 @@ pub enum MoveOutcome {
     Displaced,
     /// The unit was despawned.
     Despawned,
-    /// The way is closed, and there is no other.
+    /// The way is closed, and there is no other, or [`Fog`] hid that it is closed.
     Blocked(#[entities] Blocker),
     /// No route could be found. Where a unit is the cause, the outcome is [`Self::Blocked`] instead.
     NoRoute(#[entities] RouteError),

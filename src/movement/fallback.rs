@@ -7,10 +7,9 @@
 use bevy::prelude::*;
 
 use super::{
-    Blocker, MoveOutcome, Order,
+    Blocker, Order,
     edit::remove,
-    leg::{Leg, put_back},
-    order::conclude,
+    leg::{Leg, put_back, restart_from},
     plan::replan,
 };
 use crate::{
@@ -38,11 +37,13 @@ pub(super) fn fall_back(world: &mut World, unit: Entity) {
     for other in units.unwrap_or_default().into_iter().rev() {
         let Some(&fallback) = world.get::<Fallback>(other) else { continue };
         remove::<Fallback>(world, other);
-        let is_returning = world.get::<Order>(other).is_some_and(|it| it.routing.is_return());
-        replan(world, other, (other != unit && !is_returning).then_some(Blocker::Unit(unit)));
-        put_back(world, other, fallback.place());
-        if is_returning && fallback.home().is_some() {
-            conclude(world, other, MoveOutcome::Arrived);
+        match other == unit {
+            true => restart_from(world, unit, fallback.place()),
+            false => replan(world, other, Some(Blocker::Unit(unit))),
+        }
+        match fallback {
+            Fallback::LastStop { place, refund } => put_back(world, other, place, refund),
+            Fallback::Home(place) => put_back(world, other, place, [None; 2]),
         }
     }
     remove::<Fallback>(world, unit);

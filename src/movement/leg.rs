@@ -21,6 +21,7 @@ use super::{
     order::conclude,
     plan::replan,
     recheck::Repriced,
+    refund::{Refund, give_back, keep_paid, pay},
     sequence::Sequence,
     step::{Clock, Way},
 };
@@ -92,7 +93,7 @@ pub(super) struct LegStep {
 pub(super) struct Bounds {
     #[entities]
     pub places: [Place; 2],
-    pub points: [Option<MovementPoints>; 2],
+    pub points: Refund,
 }
 
 /// Pays for a leg and reserves its end.
@@ -120,7 +121,7 @@ pub(super) fn begin_leg(world: &mut World, unit: Entity, leg: Leg) {
     let passed = leg.steps.len() - usize::from(leg.partner.is_none());
     let passing = leg.steps.iter().take(passed).map(|step| step.to).collect();
     insert(world, unit, (leg, Reserved { kept, landing, passing }));
-    points.into_iter().for_each(|points| insert(world, unit, points));
+    points.into_iter().for_each(|points| pay(world, unit, points));
 }
 
 pub(super) fn begin_step(world: &mut World, unit: Entity) {
@@ -140,9 +141,10 @@ pub(super) fn begin_step(world: &mut World, unit: Entity) {
 }
 
 fn open(world: &mut World, unit: Entity, door: Entity) {
-    let Some(&closed @ Crossing::ClosedDoor(_)) = world.get(door) else {
+    let Some(&closed @ Crossing::ClosedDoor(price)) = world.get(door) else {
         return;
     };
+    keep_paid(world, unit, price);
     if let Some(mut record) = world.get::<Provisional>(unit).cloned() {
         record.doors.push(OpenedDoor { door, was: closed });
         insert(world, unit, record);
@@ -202,13 +204,10 @@ pub(super) fn put(world: &mut World, unit: Entity, place: Place) {
 
 /// Charges a unit what the rest of its leg has come to cost.
 pub(super) fn reprice(world: &mut World, unit: Entity, Repriced { steps, points }: Repriced) {
-    let held = world.get::<MovementPoints>(unit).copied();
-    let Some(mut leg) = world.get_mut::<Leg>(unit) else { return };
-    leg.steps = steps;
-    if leg.bounds.points[1] == held {
-        leg.bounds.points[1] = points;
+    if let Some(mut leg) = world.get_mut::<Leg>(unit) {
+        leg.steps = steps;
     }
-    points.into_iter().for_each(|points| insert(world, unit, points));
+    points.into_iter().for_each(|points| pay(world, unit, points));
 }
 
 /// Gives up a leg that has been closed, or that the unit can no longer pay for.
@@ -233,37 +232,38 @@ fn retreat(world: &mut World, unit: Entity, blocker: Option<Blocker>) {
         (None, _) => replan(world, unit, None),
         (_, Some(_)) => replan(world, unit, blocker),
         (Some(true), None) => conclude(world, unit, MoveOutcome::SwapFailed),
-        (Some(false), None) => rewind(world, unit, kept),
+        (Some(false), None) => restart_from(world, unit, kept),
     }
     if let Some(mut leg) = world.get_mut::<Leg>(unit) {
         leg.partner = None;
     }
     let step = world.get_mut::<Step>(unit).filter(|step| step.from() == kept && !step.is_over());
     let Some(duration) = step.map(|mut step| step.turn_back()) else {
-        return put_back(world, unit, kept);
+        return put_back(world, unit, kept, bounds.points);
     };
     if let Some(mut facing) = world.get_mut::<Facing>(unit) {
         facing.0 = -facing.0;
     }
     insert(world, unit, Reserved { kept, landing: kept, passing: Vec::new() });
-    refund(world, unit);
+    give_back(world, unit, bounds.points);
     world.trigger(StepTurnedBack { entity: unit, to: kept, duration });
 }
 
-/// Puts a leg's steps back on the route, which is then priced again.
-fn rewind(world: &mut World, unit: Entity, start: Place) {
-    let steps = world.get::<Reserved>(unit).map_or(0, |reserved| reserved.passing.len() + 1);
-    if let Some(mut route) = world.get_mut::<Route>(unit) {
-        route.rewind(start, steps);
-    }
-    if let Some(mut order) = world.get_mut::<Order>(unit) {
-        order.checked = None;
+/// Lets a unit's order go on from a tile that it has left. Given tiles cannot be planned again, so they
+/// are put back on the route.
+pub(super) fn restart_from(world: &mut World, unit: Entity, start: Place) {
+    let Some(mut order) = world.get_mut::<Order>(unit) else { return };
+    order.checked = None;
+    if order.routing.reroutes() {
+        replan(world, unit, None);
+    } else if let Some(mut route) = world.get_mut::<Route>(unit) {
+        route.rewind(start);
     }
 }
 
 /// Takes a unit at once to a tile that it has kept.
-pub(super) fn put_back(world: &mut World, unit: Entity, place: Place) {
-    refund(world, unit);
+pub(super) fn put_back(world: &mut World, unit: Entity, place: Place, refund: Refund) {
+    give_back(world, unit, refund);
     // It is not the game that moves the unit, so it keeps what that would take from it.
     let Ok(mut entity) = world.get_entity_mut(unit) else { return };
     let (route, sequence) = (entity.take::<Route>(), entity.get::<Order>().map(|it| it.sequence));
@@ -276,15 +276,4 @@ pub(super) fn put_back(world: &mut World, unit: Entity, place: Place) {
     }
     world.trigger(StepTurnedBack { entity: unit, to: place, duration: Duration::ZERO });
     settle_up(world, unit);
-}
-
-/// Returns what a leg under way took, unless the game has set the unit's points since.
-fn refund(world: &mut World, unit: Entity) {
-    let held = world.get::<MovementPoints>(unit).copied();
-    let leg = world.get_mut::<Leg>(unit).filter(|leg| leg.is_under_way());
-    if let Some([Some(before), after]) = leg.map(|mut leg| std::mem::take(&mut leg.bounds.points))
-        && held == after
-    {
-        insert(world, unit, before);
-    }
 }

@@ -33,6 +33,7 @@ mod pace;
 mod plan;
 mod prefetch;
 mod recheck;
+mod refund;
 mod review;
 mod scouts;
 mod scrap;

@@ -201,17 +201,14 @@ pub struct Endings(#[entities] Vec<MoveEnded>);
 
 pub(super) fn give(world: &mut World, order: MoveTo) {
     let unit = order.entity;
-    if is_away_from_home(world, unit) && !order.routing.is_free() {
-        match world.get_mut::<Order>(unit).filter(|it| it.routing.is_return()) {
+    if is_away_from_home(world, unit) {
+        match world.get_mut::<Order>(unit).filter(|_| !order.routing.is_forced()) {
             Some(mut making_way) => {
                 let replaced = making_way.next.replace(order);
                 return end_unbegun(world, replaced, MoveOutcome::Replaced);
             }
-            // It was to be shoved or teleported.
-            None => {
-                conclude(world, unit, MoveOutcome::Replaced);
-                fall_back(world, unit);
-            }
+            // What is done to a unit does not wait for it.
+            None => fall_back(world, unit),
         }
     }
     begin(world, order);
@@ -223,7 +220,7 @@ fn is_away_from_home(world: &World, unit: Entity) -> bool {
 
 fn cancel(world: &mut World, unit: Entity) {
     let is_away = is_away_from_home(world, unit);
-    match world.get_mut::<Order>(unit).filter(|order| is_away && order.routing.is_return()) {
+    match world.get_mut::<Order>(unit).filter(|_| is_away) {
         Some(mut making_way) => {
             let next = making_way.next.take();
             end_unbegun(world, next, MoveOutcome::Cancelled);
@@ -286,7 +283,7 @@ pub(super) fn conclude(world: &mut World, unit: Entity, outcome: MoveOutcome) {
     };
     let is_cancelled = *order.outcome.get_or_insert(outcome) == MoveOutcome::Cancelled;
     // It cannot stop on the fallback of another unit, and so keeps its route to walk off that.
-    if is_cancelled && matches!(world.get(unit), Some(Fallback::LastStop(_))) {
+    if is_cancelled && matches!(world.get(unit), Some(Fallback::LastStop { .. })) {
         return;
     }
     if world.get(unit).is_some_and(Leg::is_under_way) {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     pathfinder::{Knowledge, Search},
     rules::{Obstacle, Others},
-    search::{Budget, Purse},
+    search::{Budget, Cost, Purse, Toll},
     unit::MovementPoints,
 };
 
@@ -78,7 +78,7 @@ impl Charter<'_, '_> {
             let doors: Vec<_> = now.doors.iter().map(|&(door, _)| door).collect();
             // A door that another has opened meanwhile, as in a swap, stays paid for.
             if doors.len() < step.doors.len()
-                && step.toll.is_some_and(|it| now.toll.cost <= it.cost)
+                && step.toll.is_some_and(|old| rise(old, now.toll) == default())
             {
                 continue;
             }
@@ -90,15 +90,32 @@ impl Charter<'_, '_> {
         }
 
         let budget = truth.budget.unwrap_or(Budget::ENDLESS);
-        let paid = steps.iter().map(|step| step.cost).sum();
-        let mut purse = Purse { left: budget.held.left + paid, ended: false, ..budget.held };
-        for step in &mut steps {
+        // Once the game has set the unit's points, what it paid before is no longer to be had back.
+        let is_refundable = leg.bounds.points[1] == self.points(unit);
+        let mut purse = budget.held;
+        if is_refundable {
+            let paid = steps.iter().map(|step| step.cost).sum();
+            purse = Purse { left: purse.left + paid, ended: false, ..purse };
+        }
+        for (step, old) in steps.iter_mut().zip(&leg.steps) {
             let toll = step.toll.unwrap_or_default();
-            step.cost = budget.charge(&mut purse, toll).ok_or(None)?;
+            let (paid, due) = match is_refundable {
+                true => (Cost::ZERO, Some(toll)),
+                false => {
+                    (old.cost, old.toll.map(|old| rise(old, toll)).filter(|&it| it != default()))
+                }
+            };
+            let charge = due.map_or(Some(Cost::ZERO), |due| budget.charge(&mut purse, due));
+            step.cost = paid + charge.ok_or(None)?;
             if !step.duration.is_zero() {
                 step.duration = pace(self.speed(unit), toll, step.cost).unwrap_or(step.duration);
             }
         }
         Ok(Some(Repriced { steps, points: self.points(unit).map(|held| held.with_purse(purse)) }))
     }
+}
+
+/// What a step takes more than it did.
+fn rise(old: Toll, new: Toll) -> Toll {
+    Toll { cost: new.cost - old.cost, ends_turn: new.ends_turn && !old.ends_turn }
 }

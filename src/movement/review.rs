@@ -47,7 +47,7 @@ pub(super) fn review(
         |route: &Route| route.steps().iter().map(|step| (step.to, step.cost)).collect::<Vec<_>>();
     match again {
         Ok(again) if !order.routing.reroutes() || costs(&again) == costs(route) => {
-            *route = if route.falls_short() { again.fallen_short() } else { again };
+            route.replace_start(route.steps().len(), &again);
             None
         }
         Ok(_) => Some(Action::Replan(None)),

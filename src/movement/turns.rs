@@ -5,7 +5,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::leg::Leg;
+use super::{
+    edit::{insert, remove},
+    refund::forfeit,
+};
 use crate::{
     board::Side,
     search::Cost,
@@ -27,7 +30,7 @@ pub struct Refill {
 }
 
 /// Triggers [`Refill`] for every unit of a side.
-#[derive(Event, Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(Event, Clone, Copy, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
 pub struct RefillSide(pub Side);
@@ -43,20 +46,15 @@ pub struct RefillSide(pub Side);
 #[type_path = "bevy_tactical_movement"]
 pub struct AwaitingTurn;
 
-fn refill(
-    refill: On<Refill>,
-    mut units: Query<(Option<&MovementPoints>, Option<&mut Leg>), Allow<Disabled>>,
-    mut commands: Commands,
-) {
-    if let Ok((points, leg)) = units.get_mut(refill.entity) {
-        // The points of the last turn are not returned in this one.
-        leg.into_iter().for_each(|mut leg| leg.bounds.points = [None; 2]);
-        let mut unit = commands.entity(refill.entity);
-        unit.try_remove::<Provisional>();
-        if let Some(points) = points {
-            unit.try_insert(points.refilled());
+fn refill(refill: On<Refill>, mut commands: Commands) {
+    let unit = refill.entity;
+    commands.queue(move |world: &mut World| {
+        forfeit(world, unit);
+        remove::<Provisional>(world, unit);
+        if let Some(&points) = world.get::<MovementPoints>(unit) {
+            insert(world, unit, points.refilled());
         }
-    }
+    });
 }
 
 fn refill_side(

@@ -189,8 +189,8 @@ impl Walk<'_> {
                     if charted.enters_fog {
                         remove::<Provisional>(world, unit);
                     }
-                    begin_leg(world, unit, charted.leg);
                     charted.fallback.into_iter().for_each(|it| insert(world, unit, it));
+                    begin_leg(world, unit, charted.leg);
                     self.agenda.wake(unit);
                     world.flush();
                     if is_as_charted(world, unit) {

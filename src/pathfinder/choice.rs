@@ -1,5 +1,7 @@
 //! Chooses a route: by the rules, then by penalties, and says why if there is none.
 
+use bevy::math::ivec2;
+
 use super::{Goal, Outlook, Route, RouteError};
 use crate::{
     rules::{Others, on_ground},
@@ -28,26 +30,41 @@ impl Outlook<'_> {
         waypoints: impl Iterator<Item = Goal>,
     ) -> Result<Route, RouteError> {
         let goals = waypoints.map(|goal| self.open_goal(goal)).collect::<Result<Vec<_>, _>>()?;
-        let direct = self.join(searcher, &goals, Self::soonest)?;
+        let direct =
+            self.join(searcher, &goals, |it, searcher, goal, _| it.soonest(searcher, goal))?;
         if self.penalty_of(&direct) == Cost::ZERO {
             return Ok(direct);
         }
         // Points that one part spends on a detour can cost a later part a turn.
-        let detour = self.join(searcher, &goals, Self::route).ok();
-        Ok(detour.filter(|detour| detour.turns() <= direct.turns()).unwrap_or(direct))
+        for may_spend_more in [true, false] {
+            let detour = self.join(searcher, &goals, |it, searcher, goal, is_last| {
+                let (part, purse) = it.soonest(searcher, goal)?;
+                let limit = it.limit;
+                if !may_spend_more && !is_last {
+                    it.limit = it.clock(u32::MAX).0.spent(purse);
+                }
+                let detour = it.avoid_penalties(searcher, goal, &part);
+                it.limit = limit;
+                Ok(detour.unwrap_or((part, purse)))
+            });
+            if let Some(detour) = detour.ok().filter(|detour| detour.turns() <= direct.turns()) {
+                return Ok(detour);
+            }
+        }
+        Ok(direct)
     }
 
-    /// The routes from each goal to the next, on one running budget.
+    /// The routes from each goal to the next, on one running budget. `find` is told which is the last.
     fn join(
         &mut self,
         searcher: &mut Searcher,
         goals: &[Cell],
-        find: impl Fn(&mut Self, &mut Searcher, Cell) -> Result<(Route, Purse), RouteError>,
+        find: impl Fn(&mut Self, &mut Searcher, Cell, bool) -> Result<(Route, Purse), RouteError>,
     ) -> Result<Route, RouteError> {
         let (origin, budget) = (self.origin, self.budget);
         let mut cells = Vec::new();
-        let found = goals.iter().try_for_each(|&goal| {
-            let (part, purse) = find(self, searcher, goal)?;
+        let found = goals.iter().zip(1..).try_for_each(|(&goal, count)| {
+            let (part, purse) = find(self, searcher, goal, count == goals.len())?;
             cells.extend(part.steps().iter().filter_map(|step| self.cell(step.to)));
             self.origin = goal;
             self.budget =
@@ -98,7 +115,6 @@ impl Outlook<'_> {
         goal: Goal,
         error: RouteError,
     ) -> Result<Route, RouteError> {
-        let is_open = self.open_goal(goal).is_ok();
         let (there, goal) = self.find(self.goal(goal)?);
         let gap = |cell| {
             let (floor, under) = self.covered(cell);
@@ -106,9 +122,18 @@ impl Outlook<'_> {
             distances.filter(|_| floor.board == there.board).min()
         };
         // No tile can be nearer than this, so the search stops at the first.
-        let least = u32::from(!is_open && !self.mover.footprint.is_big());
+        let least = [1, 2, 4, 8].into_iter().find_map(|radius: i32| {
+            let side = radius + self.mover.footprint.far_corner().abs().max_element();
+            let square = (-side..=side).flat_map(|y| (-side..=side).map(move |x| ivec2(x, y)));
+            let cells =
+                square.filter_map(|it| Some(there.global(there.topology.shifted(goal, it)?)));
+            let stops = cells.filter(|&cell| cell == self.origin || self.check_stop(cell).is_ok());
+            stops.filter_map(gap).min().filter(|&least| least <= radius as u32)
+        });
         self.spread(searcher, (u32::MAX, Sorting::Exact), |cell| {
-            cell.index() < self.cell_count() && gap(cell) == Some(least) && self.may_stop(cell)
+            let is_a_stop =
+                cell == self.origin || cell.index() < self.cell_count() && self.may_stop(cell);
+            is_a_stop && least.is_some() && gap(cell) == least
         });
         let stops = searcher.stops();
         let nearest = stops

@@ -35,6 +35,7 @@ pub use threat::Area;
 
 pub(crate) use choice::Blame;
 pub(crate) use errand::Errand;
+pub(crate) use room::passage;
 pub(crate) use search::Knowledge;
 pub(crate) use survey::{Outlook, Survey};
 

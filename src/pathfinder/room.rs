@@ -1,16 +1,19 @@
 //! Whether a unit that makes way has room to, so that no route counts on one that is boxed in.
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::{Outlook, Search, Survey};
 use crate::{
     board::Place,
     rules::{Others, Room, Scene},
-    search::Cell,
+    search::{Cell, Ground},
 };
 
 /// A unit that can go to so many tiles is taken to have room.
 const ENOUGH: usize = 64;
+/// So is one with so many others round it that make way.
+const ENOUGH_FRIENDS: usize = 16;
 
 impl Room for Survey<'_, '_> {
     fn can_clear(&self, unit: Entity, tile: Place, mover: &Scene) -> bool {
@@ -24,24 +27,31 @@ impl Room for Survey<'_, '_> {
         {
             its.has_a_passing_place(mover)
         } else {
-            its.can_leave(tile)
+            its.can_stand_clear(tile, mover)
         }
     }
 }
 
 impl Outlook<'_> {
-    fn can_leave(&self, tile: Place) -> bool {
-        let mut reached = vec![self.origin];
-        for index in 0..ENOUGH {
-            let Some(&cell) = reached.get(index) else { return false };
-            if self.places_under(cell).all(|under| under != tile) {
-                break;
-            }
-            let mut exits = self.exits(cell);
-            exits.retain(|exit| !reached.contains(exit));
-            reached.extend(exits);
-        }
-        true
+    /// The exits of a cell that are free, or whose holders can move on to a tile that is.
+    fn clearable_exits(&self, from: Cell) -> SmallVec<[Cell; 8]> {
+        let mut exits = self.exits(from);
+        let beyond = |cell| self.exits(cell).into_iter().filter(|&next| next != from);
+        exits.retain(|&mut exit| finds(exit, ENOUGH_FRIENDS, beyond, |cell| self.may_stop(cell)));
+        exits
+    }
+
+    /// Whether the unit can get off one of its tiles, to somewhere that the mover can get past it.
+    fn can_stand_clear(&self, tile: Place, mover: &Scene) -> bool {
+        finds(
+            self.origin,
+            ENOUGH,
+            |cell| self.clearable_exits(cell),
+            |cell| {
+                let body: Vec<_> = self.places_under(cell).collect();
+                !body.contains(&tile) && !mover.is_cut_by(&body)
+            },
+        )
     }
 
     /// Whether the unit can get out of the way on whichever side the mover leaves its tile. A mover
@@ -52,30 +62,95 @@ impl Outlook<'_> {
                 .cell(self.place(cell))
                 .is_none_or(|cell| mover.check_ground(mover.find(cell)).is_err())
         };
-        let exits = self.exits(self.origin);
+        let exits = self.clearable_exits(self.origin);
         if exits.len() > 2 || exits.iter().any(|&exit| is_off_the_way(exit)) {
             return true;
         }
         let start = mover.place(mover.origin);
         let [Some(&a), Some(&b)] = [exits.first(), exits.get(1)] else { return false };
-        let [a, b] = [a, b].map(|first| self.passage([self.origin, first], ENOUGH));
+        let [a, b] = [a, b]
+            .map(|first| passage([self.origin, first], ENOUGH, |cell| self.clearable_exits(cell)));
         let has_the_mover = |cells: &[Cell]| cells.iter().any(|&cell| self.place(cell) == start);
         [(&a, &b), (&b, &a)]
             .iter()
             .any(|(behind, ahead)| ahead.1 && (behind.1 || has_the_mover(&behind.0)))
     }
+}
 
-    /// The cells of a passage one tile wide that a step enters, and whether it leads to a fork or past
-    /// so many cells.
-    pub fn passage(&self, [mut from, mut at]: [Cell; 2], most: usize) -> (Vec<Cell>, bool) {
-        let mut cells = vec![at];
-        while cells.len() < most {
-            let mut exits = self.exits(at);
-            exits.retain(|exit| *exit != from);
-            let [only] = exits[..] else { return (cells, !exits.is_empty()) };
-            (from, at) = (at, only);
-            cells.push(at);
-        }
-        (cells, true)
+impl Scene<'_> {
+    /// Whether a unit on these tiles would part the ground right round it, for the mover.
+    fn is_cut_by(&self, body: &[Place]) -> bool {
+        let Some(floor) = body.first().and_then(|tile| self.floor(tile.board)) else {
+            return false;
+        };
+        let topology = &*floor.topology;
+        let body: Vec<_> = body.iter().filter_map(|place| floor.grid.cell(place.tile)).collect();
+        // Where the mover would stand to cover any of some cells.
+        let stands_over = |cells: &[Cell]| {
+            let offsets = self.mover.footprint.offsets();
+            let anchors = cells.iter().flat_map(|&cell| {
+                offsets.clone().filter_map(move |offset| topology.shifted(cell, -offset))
+            });
+            let mut anchors: Vec<_> =
+                anchors.filter(|&at| self.check_ground((floor, at)).is_ok()).collect();
+            anchors.sort_unstable();
+            anchors.dedup();
+            anchors
+        };
+        let links =
+            body.iter().flat_map(|&cell| topology.around(cell).iter().map(move |it| (cell, it)));
+        let rim: Vec<_> =
+            links.filter_map(|(cell, link)| topology.shifted(cell, link.offset)).collect();
+        let (closed, mut ring) = (stands_over(&body), stands_over(&rim));
+        ring.retain(|cell| !closed.contains(cell));
+
+        let steps = |cell| {
+            topology.steps(cell).iter().filter_map(move |it| topology.shifted(cell, it.offset))
+        };
+        let along_the_ring = |cell| steps(cell).filter(|next| ring.contains(next));
+        let mut entrances =
+            ring.iter().filter(|&&cell| steps(cell).any(|next| closed.contains(&next)));
+        let Some(&first) = entrances.next() else { return false };
+        entrances.any(|&other| !finds(first, usize::MAX, along_the_ring, |cell| cell == other))
     }
+}
+
+/// Whether a breadth-first search meets a target, or gets past so many cells.
+fn finds<I: IntoIterator<Item = Cell>>(
+    start: Cell,
+    most: usize,
+    neighbors: impl Fn(Cell) -> I,
+    is_target: impl Fn(Cell) -> bool,
+) -> bool {
+    let mut reached = SmallVec::<[_; 16]>::from_elem(start, 1);
+    for index in 0..most {
+        let Some(&cell) = reached.get(index) else { return false };
+        if is_target(cell) {
+            break;
+        }
+        for next in neighbors(cell) {
+            if !reached.contains(&next) {
+                reached.push(next);
+            }
+        }
+    }
+    true
+}
+
+/// The cells of a passage one tile wide that a step enters, and whether it leads to a fork or past so
+/// many cells.
+pub fn passage(
+    [mut from, mut at]: [Cell; 2],
+    most: usize,
+    exits: impl Fn(Cell) -> SmallVec<[Cell; 8]>,
+) -> (Vec<Cell>, bool) {
+    let mut cells = vec![at];
+    while cells.len() < most {
+        let mut exits = exits(at);
+        exits.retain(|exit| *exit != from);
+        let [only] = exits[..] else { return (cells, !exits.is_empty()) };
+        (from, at) = (at, only);
+        cells.push(at);
+    }
+    (cells, true)
 }

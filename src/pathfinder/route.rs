@@ -161,9 +161,11 @@ impl Route {
         self.points_left = way.points_left.or(self.points_left);
     }
 
-    /// Takes back so many steps that were begun from `start`.
-    pub(crate) fn rewind(&mut self, start: Place, count: usize) {
-        (self.start, self.begun) = (start, self.begun.saturating_sub(count));
+    /// Takes back the steps that have been begun since it was last at `start`.
+    pub(crate) fn rewind(&mut self, start: Place) {
+        let mut begun = self.steps.iter().take(self.begun);
+        self.begun = begun.rposition(|step| step.to == start).map_or(0, |last| last + 1);
+        self.start = start;
         self.cost = self.steps().iter().map(|step| step.cost).sum();
     }
 

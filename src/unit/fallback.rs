@@ -1,5 +1,6 @@
 use bevy::{ecs::component::component_clone_ignore, prelude::*};
 
+use super::MovementPoints;
 use crate::board::Place;
 
 /// On a unit that is where it may not come to rest: the tile that it goes back to if it has to.
@@ -13,12 +14,17 @@ pub enum Fallback {
     /// It has points, and has left this tile to make way, which it did not pay for.
     Home(#[entities] Place),
     /// It has stepped from this tile onto another unit's fallback.
-    LastStop(#[entities] Place),
+    LastStop {
+        #[entities]
+        place: Place,
+        /// Its points there, and after it last paid.
+        refund: [Option<MovementPoints>; 2],
+    },
 }
 
 impl Fallback {
     pub fn place(self) -> Place {
-        let (Self::Home(place) | Self::LastStop(place)) = self;
+        let (Self::Home(place) | Self::LastStop { place, .. }) = self;
         place
     }
 

@@ -100,3 +100,25 @@ fn despawning_layers_is_linear() {
     });
     assert!(bytes[1] < 5 * bytes[0], "{bytes:?}");
 }
+
+#[test]
+fn a_route_that_cannot_be_had_costs_the_same_on_a_large_map_as_on_a_small_one() {
+    let work = [24, 240].map(|side| {
+        let mut game = Game::open(side, side);
+        let [pit, target] = [TilePos::new(9, 9), TilePos::new(15, 12)];
+        game.spawn_tile(pit, Terrain::new(9));
+        game.unit_at(target);
+        let [small, big] =
+            [TilePos::new(12, 12), TilePos::new(9, 14)].map(|tile| game.unit_at(tile));
+        game.insert(small, (MovementPoints::new(4), OneTurnOrders));
+        game.insert(big, (MovementPoints::new(4), OneTurnOrders, Footprint::square(2)));
+        game.ask(|paths| {
+            assert_eq!(paths.preview(small, pit), Err(RouteError::LimitReached));
+            for unit in [small, big] {
+                assert!(paths.route_toward(unit, target).unwrap().falls_short());
+            }
+            paths.tiles_claimed()
+        })
+    });
+    assert_eq!(work[0], work[1]);
+}

@@ -1,6 +1,10 @@
 //! Groups whose goals lie close together want some of the same tiles.
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    platform::collections::HashSet,
+    prelude::*,
+};
 
 use super::Gatherings;
 use crate::{
@@ -14,7 +18,7 @@ use crate::{
 /// Reads which tiles the units of groups want.
 #[derive(SystemParam)]
 pub struct Claims<'w, 's> {
-    orders: Query<'w, 's, (Entity, &'static Order, Option<&'static Footprint>)>,
+    orders: Query<'w, 's, (Entity, &'static Order, Option<&'static Footprint>), Allow<Disabled>>,
 }
 
 impl Claims<'_, '_> {
@@ -35,7 +39,11 @@ impl Claims<'_, '_> {
 
     /// How many tiles a group's units have yet to choose.
     pub(super) fn wanted(&self, group: Sequence) -> u32 {
-        let members = self.orders.iter().filter(|it| it.1.routing == Routing::Gather(group));
+        let is_a_member = |order: &Order| {
+            *order.next.as_ref().map_or(&order.routing, |next| &next.routing)
+                == Routing::Gather(group)
+        };
+        let members = self.orders.iter().filter(|it| is_a_member(it.1));
         members.map(|it| it.2.unwrap_or(&Footprint::ONE).offsets().count() as u32).sum()
     }
 }

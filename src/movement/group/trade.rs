@@ -7,8 +7,9 @@ use crate::{
     pathfinder::{Outlook, Route, Survey},
 };
 
-/// Units that push each other back and forth would otherwise trade for ever.
-const MOST_ON_A_TILE: usize = 2;
+/// Units that push each other back and forth would otherwise trade for ever. In a group of hundreds, a
+/// unit can rightly give up one tile several times, and walls another out if it may not.
+const MOST_ON_A_TILE: usize = 16;
 
 pub type Settler<'a> = (Entity, &'a Order, &'a Route);
 

@@ -1,6 +1,7 @@
 //! Passages one tile wide, where pushing gets nobody past anybody.
 
 use super::traveller::Traveller;
+use crate::pathfinder::passage;
 
 /// How far along a passage a unit looks.
 const SIGHT: usize = 256;
@@ -22,7 +23,8 @@ impl Traveller<'_> {
     fn can_back_off(&self) -> bool {
         let next = self.next().and_then(|next| self.outlook.cell(next));
         next.is_some_and(|next| {
-            let (cells, forks) = self.outlook.passage([next, self.outlook.origin], SIGHT);
+            let (cells, forks) =
+                passage([next, self.outlook.origin], SIGHT, |cell| self.outlook.exits(cell));
             forks && cells.len() < SIGHT
         })
     }

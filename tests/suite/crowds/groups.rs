@@ -305,3 +305,28 @@ fn a_group_goes_round_a_penalty() {
     assert!(units.iter().all(|&unit| !game.entered(unit).contains(&game.mark('!'))));
     all_settle_on_the_nearest_tiles((game, units));
 }
+
+#[test]
+fn a_group_keeps_a_tile_for_a_unit_that_is_disabled_on_the_way() {
+    use bevy::ecs::entity_disabling::Disabled;
+    let mut game = field_with([20, 9], [15, 4], |_, _| false);
+    let mut units = block(&mut game, [0, 1], [1, 7]);
+    game.trigger(MoveGroup::new(units.iter().copied(), game.mark('G')));
+    game.ticks(STEP);
+    game.insert(units[0], Disabled);
+    game.trigger(CancelMove { entity: units.remove(6) });
+    game.settle();
+    game.remove::<Disabled>(units[0]);
+    game.settle();
+    assert!(units.iter().all(|&unit| game.outcomes(unit) == [Arrived]));
+}
+
+#[test]
+fn a_group_of_hundreds_walls_in_none_of_its_tiles() {
+    let mut game = Game::open(90, 60);
+    game.insert_resource(Time::<Fixed>::from_hz(16.0));
+    let units = block(&mut game, [0, 15], [20, 30]);
+    game.trigger(MoveGroup::new(units.iter().copied(), TilePos::new(60, 30)));
+    game.settle();
+    assert_eq!(units.iter().filter(|&&unit| game.outcomes(unit) != [Arrived]).count(), 0);
+}

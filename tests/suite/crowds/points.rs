@@ -193,6 +193,8 @@ fn a_route_goes_round_a_unit_that_has_no_room_to_make_way() {
 fn a_unit_with_points_is_not_quoted_a_way_that_it_would_have_to_back_out_of() {
     for (map, quoted) in [
         ("S.m.G", None),
+        ("S.m.G / ##m##", None),
+        ("S.m.G / ##m## / ##.##", Some(4)),
         ("S..m.G / #.####", None),
         ("S.m..G / ###.##", Some(5)),
         ("S.m.G. / #####. / #####.", None),
@@ -200,9 +202,65 @@ fn a_unit_with_points_is_not_quoted_a_way_that_it_would_have_to_back_out_of() {
     ] {
         let (mut game, walker, idle) = passage(map);
         game.insert(walker, MovementPoints::new(9));
+        let in_the_way = idle.last();
         let outcome = game.carry_out(MoveTo::new(walker, game.mark('G')));
-        let expected = if quoted.is_some() { Arrived } else { Blocked(Blocker::Unit(idle[0])) };
+        let expected =
+            if quoted.is_some() { Arrived } else { Blocked(Blocker::Unit(*in_the_way.unwrap())) };
         let left = Cost::new(9 - quoted.unwrap_or(0));
         assert_eq!((outcome, game.points(walker)), (expected, left), "{map}");
     }
+}
+
+#[test]
+fn a_route_goes_round_a_unit_that_can_move_but_never_be_passed() {
+    let (mut game, walker, idle) = passage("........ / .######. / .#.m..#. / S......G");
+    game.insert(walker, MovementPoints::new(20));
+    game.insert(idle[0], Footprint::square(2));
+    let goal = game.mark('G');
+    assert_eq!(game.ask(|paths| paths.preview(walker, goal)).unwrap().cost(), Cost::new(13));
+    assert_eq!(
+        (game.carry_out(MoveTo::new(walker, goal)), game.points(walker)),
+        (Arrived, Cost::new(7))
+    );
+}
+
+#[test]
+fn a_walker_that_is_put_back_keeps_its_given_tiles_and_what_it_had_paid() {
+    for is_exhausted in [true, false] {
+        let mut game = Game::new("S...m..G / ####.###");
+        let [walker, idle] = ['S', 'm'].map(|mark| game.unit(mark));
+        game.insert(walker, MovementPoints::new(9));
+        game.insert(idle, (MakesWay, MovementPoints::new(3)));
+        let tiles: Vec<_> = (1..7).map(|x| game.at(x, 0)).collect();
+        game.trigger(MoveTo::new(walker, game.mark('G')).through(tiles));
+        game.ticks(3 * STEP + STEP / 2);
+        if is_exhausted {
+            game.insert(walker, MovementPoints::new(9).exhausted());
+            game.settle();
+            assert_eq!(game.tile_of(walker), game.at(3, 0));
+            game.trigger(Refill { entity: walker });
+            game.settle();
+            assert_eq!((game.outcomes(walker), game.points(walker)), (vec![Arrived], Cost::new(5)));
+        } else {
+            game.paint(game.at(5, 0), Terrain::IMPASSABLE);
+            game.settle();
+            assert_eq!((game.tile_of(walker), game.points(walker)), (game.at(3, 0), Cost::new(6)));
+        }
+        assert_eq!(game.tile_of(idle), game.mark('m'));
+    }
+}
+
+#[test]
+fn a_unit_that_is_making_way_is_shoved_from_its_own_tile() {
+    let mut game = Game::new("##y## / S.m.G / ##.## / ##x##");
+    let [walker, idle] = ['S', 'm'].map(|mark| game.unit(mark));
+    game.insert(idle, (MakesWay, MovementPoints::new(3)));
+    game.send(walker, 'G');
+    game.ticks(2 * STEP + 4);
+    let beyond = if game.tile_of(idle) == game.mark('y') { game.at(2, 2) } else { game.mark('y') };
+    assert_ne!(game.tile_of(idle), game.mark('m'));
+    game.trigger(MoveTo::new(idle, beyond).shove());
+    game.settle();
+    assert_eq!([idle, walker].map(|unit| game.outcomes(unit)), [[Arrived]; 2]);
+    assert_eq!(game.tile_of(idle), beyond);
 }

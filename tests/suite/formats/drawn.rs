@@ -47,11 +47,21 @@ impl TilemapItem<'_, '_> {
 
 impl Drawn {
     /// In Tiled, a picture's bottom left corner is its cell's, once its tileset's offset is undone.
+    /// Above the lowest layer, a picture with no class is only decoration.
     pub fn tiled(studio: &mut Studio, tileset_offset: Vec2) -> Self {
         let mut maps = studio.world_mut().query_filtered::<Tilemap, With<TiledTilemap>>();
-        Self::of(maps.iter(studio.world()), |map, tile| {
+        let world = studio.world();
+        let depth = |map: &TilemapItem| map.transform.translation().z;
+        let drawn = maps.iter(world).filter(|map| map.storage.iter().any(Option::is_some));
+        let ground = drawn.map(|map| depth(&map)).fold(f32::INFINITY, f32::min);
+        Self::of(maps.iter(world), |map, tile| {
             let overhang = (Vec2::from(*map.tile) - Vec2::from(*map.cell)) / 2.0;
-            map.storage.get(&tile).map(|_| map.center(tile) - overhang - tileset_offset)
+            let counts =
+                |&it: &Entity| depth(map) == ground || world.get::<TerrainName>(it).is_some();
+            map.storage
+                .get(&tile)
+                .filter(counts)
+                .map(|_| map.center(tile) - overhang - tileset_offset)
         })
     }
 

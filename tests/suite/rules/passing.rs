@@ -116,3 +116,27 @@ fn both_units_of_a_swap_through_a_door_pay_what_they_were_quoted() {
     case.settle();
     assert_eq!([entity, with].map(|unit| case.points(unit)), [Cost::new(4); 2]);
 }
+
+#[test]
+fn a_price_that_changes_after_a_refill_is_charged_if_it_rises_and_never_credited() {
+    for (price, left) in [(1, 11.0), (7, 9.0)] {
+        let mut case = Case::new("SA5G", 12);
+        case.game.trigger(case.order());
+        case.ticks(STEP / 2);
+        case.game.trigger(Refill { entity: case.unit });
+        case.paint_columns([2], Terrain::new(price));
+        case.settle();
+        assert_eq!(case.state(), (3, left));
+    }
+}
+
+#[test]
+fn a_door_that_a_step_opened_stays_paid_for_when_the_step_turns_back() {
+    let mut case = Case::new("SG", 5);
+    let door = case.edge((0, 0), (1, 0), Crossing::ClosedDoor(Cost::new(2)));
+    case.game.trigger(case.order());
+    case.ticks(STEP / 2);
+    case.paint_columns([1], Terrain::IMPASSABLE);
+    case.settle();
+    assert_eq!((case.state(), case.get(door)), ((0, 3.0), Some(&Crossing::OpenDoor)));
+}

@@ -113,3 +113,13 @@ fn of_the_routes_with_fewest_turns_none_has_less_cost_plus_penalty() {
         });
     }
 }
+
+#[test]
+fn the_parts_after_a_waypoint_still_avoid_what_they_can() {
+    for (map, turns, crossed) in [("S!x!. / ....G", 1, 1), ("S!x!... / ......G", 2, 0)] {
+        let mut case = with_penalties(map, 5, 9);
+        let (unit, waypoints) = (case.unit, ['x', 'G'].map(|mark| case.mark(mark)));
+        let route = case.ask(|paths| paths.route_via(unit, waypoints)).unwrap();
+        assert_eq!((route.turns(), penalties_crossed(&case, &route)), (turns, crossed), "{map}");
+    }
+}

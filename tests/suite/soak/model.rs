@@ -92,3 +92,14 @@ pub fn knows_every_step(model: &Model) -> bool {
         |it: &(_, _, _)| matches!(it.2, Crossing::Portal(_) | Crossing::OneWayPortal(_));
     model.big.is_none() || model.crossings.iter().all(is_portal)
 }
+
+/// Whether any steps lead from one tile to another.
+pub fn connects(model: &Model, start: TilePos, goal: TilePos) -> bool {
+    let (mut open, mut unreached) = (vec![start], Vec::from_iter(every_tile(model.size)));
+    while let Some(from) = open.pop() {
+        open.extend(
+            unreached.extract_if(.., |&mut to| to == from || model.step(from, to).is_some()),
+        );
+    }
+    !unreached.contains(&goal)
+}

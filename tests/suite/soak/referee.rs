@@ -6,7 +6,7 @@ use bevy::ecs::{entity_disabling::Disabled, query::QueryData};
 
 use super::{
     action::{Action, Number, tiles_under},
-    model::{Map, knows_every_step},
+    model::{Map, connects, knows_every_step},
 };
 use crate::{game::*, oracle::parts};
 
@@ -39,11 +39,15 @@ struct Account {
     /// The goal of its last order, if that is a shove or a teleport.
     forced_to: Option<TilePos>,
     is_in_a_group: bool,
+    /// It has had an order to swap, or with a way of its own, since it last had none.
+    had_a_special_order: bool,
     /// Where its orders have come off it, since it last had none open.
     endings: Vec<Vec<TilePos>>,
     /// The game has changed the map or the units since it last had no order.
     saw_an_edit: bool,
     points: Option<Cost>,
+    /// The most that the game has let it have this turn.
+    ceiling: Cost,
     /// What the plugin has taken from it since it was last at rest, in parts of a point.
     taken: i64,
     /// The tiles that it has been charged for since then, each with the charges up to there.
@@ -101,7 +105,7 @@ impl Referee {
                 for unit in
                     [swap.entity].into_iter().chain((swap.with != swap.entity).then_some(swap.with))
                 {
-                    referee.given(&MoveTo::new(unit, TilePos::default()), false);
+                    referee.given(&MoveTo::new(unit, TilePos::default()).single_step(), false);
                 }
             })
             .add_observer(Self::points_set)
@@ -156,6 +160,7 @@ impl Referee {
         account.open_orders += 1;
         account.forced_to = is_forced.then_some(order.goal.tile);
         account.is_in_a_group |= is_in_a_group;
+        account.had_a_special_order |= order.kind() != MoveKind::Walk || account.open_orders > 1;
     }
 
     fn placed(insert: On<Insert<(OnTile, Number)>>, units: Query<Unit>, mut referee: ResMut<Self>) {
@@ -186,9 +191,12 @@ impl Referee {
                 account.taken += signed(before) - signed(now);
                 account.rose |= now > before;
             }
-            None => account.was_interrupted = true,
+            None => {
+                account.was_interrupted = true;
+                account.ceiling = now.max(unit.points.unwrap().full());
+            }
         }
-        if account.taken < 0 {
+        if account.taken < 0 || now > account.ceiling {
             referee.fail("points rose above what they were", unit.number);
         }
     }
@@ -230,6 +238,9 @@ impl Referee {
         let (mut model, opened) = (map.model(step.entity), std::mem::take(&mut referee.opened));
         model.crossings.extend(&opened);
         let price = model.step(from, to).map(|(price, _)| price);
+        let has_a_door = model.crossings.iter().any(|&(a, b, crossing)| {
+            crossing == Crossing::OpenDoor && [(a, b), (b, a)].contains(&(from, to))
+        });
         let others = referee.accounts.iter_mut().filter(|it| *it.0 != unit.number.0);
         others.for_each(|(_, other)| other.quote = None);
 
@@ -241,6 +252,8 @@ impl Referee {
             || account.was_interrupted;
         let is_paid = price.is_none_or(|price| charge == price || charge > 0 && took_all);
         let is_paid = is_paid || !knows_every_step(&model) && (charge > 0 || !unit.makes_way);
+        // Both units of a swap pay for a door that one of them opens.
+        let is_paid = is_paid || has_a_door && account.had_a_special_order && Some(charge) > price;
         account.step = Some((from, to, is_paid || is_forced));
         if is_forced && account.paid_for.iter().all(|it| it.0 != from) {
             account.paid_for.push((from, 0));
@@ -325,6 +338,17 @@ impl Referee {
         let is_on_the_goal = account.endings.iter().any(|tiles| tiles.contains(&ended.goal.tile));
         let is_true = match ended.outcome {
             Arrived => is_on_the_goal || account.is_in_a_group,
+            NoRoute(error @ (RouteError::CutOff | RouteError::GoalImpassable)) => {
+                let (model, goal) = (map.model(ended.entity), ended.goal.tile);
+                let is_plain = !(account.had_a_special_order
+                    || account.saw_an_edit
+                    || account.was_interrupted);
+                !(is_plain && knows_every_step(&model) && !map.has_fog())
+                    || match error {
+                        RouteError::CutOff => !connects(&model, unit.on.0, goal),
+                        _ => model.under(goal).into_iter().any(|tile| model.cost(tile).is_none()),
+                    }
+            }
             Blocked(Blocker::Terrain(wall)) => {
                 let model = map.model(ended.entity);
                 let is_closed_from = |from| {
@@ -405,6 +429,7 @@ impl Account {
         if self.open_orders == 0 {
             *self = Self {
                 points: self.points,
+                ceiling: self.ceiling,
                 paid_for: std::mem::take(&mut self.paid_for),
                 ..default()
             };
