@@ -34,6 +34,8 @@ press $undo_button
 wait_for "the rider to be back" shows 3 7 $blue
 click_at 1210 $saves_row
 wait_for "the saved rider to be over the bridge again" shows 11 6 $blue
+is_bare() { ! shows 12 6 $blue && ! shows 11 4 $blue && ! shows 1 7 $blue; }
+wait_for "each loaded unit to be one picture, and not its whole sheet" is_bare
 import -window root "$out/loaded.png"
 press $undo_button
 wait_for "its saved move to be taken back" shows 3 7 $blue

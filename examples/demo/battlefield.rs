@@ -29,8 +29,13 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) -> Entity {
     map
 }
 
-fn dress_door(door: On<Add<Edge>>, mut commands: Commands, assets: Res<AssetServer>) {
-    let layout = assets.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
+fn dress_door(
+    door: On<Add<Edge>>,
+    assets: Res<AssetServer>,
+    mut layouts: ResMut<Assets<TextureAtlasLayout>>,
+    mut commands: Commands,
+) {
+    let layout = layouts.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), 2, 1, None, None));
     commands
         .entity(door.entity)
         .insert(Sprite::from_atlas_image(assets.load("door.png"), layout.into()));

@@ -58,10 +58,15 @@ pub fn spawn(In(map): In<Entity>, mut commands: Commands) {
 }
 
 /// Gives a unit its looks, and nothing that the rules read. `animate` picks its picture.
-fn dress(unit: On<Add<Kind>>, mut commands: Commands, assets: Res<AssetServer>) {
+fn dress(
+    unit: On<Add<Kind>>,
+    assets: Res<AssetServer>,
+    mut layouts: ResMut<Assets<TextureAtlasLayout>>,
+    mut commands: Commands,
+) {
     let layout = TextureAtlasLayout::from_grid(UVec2::splat(TILE), ROW as u32, 8, None, None);
     commands.entity(unit.entity).insert((
-        Sprite::from_atlas_image(assets.load("units.png"), assets.add(layout).into()),
+        Sprite::from_atlas_image(assets.load("units.png"), layouts.add(layout).into()),
         Transform::from_xyz(0.0, 0.0, 1.0),
         TileOffset(vec2(0.0, 2.0)),
         children![(
