@@ -68,8 +68,12 @@ fn find_all_to_go_back(
     for index in 0.. {
         let Some(&unit) = all.get(index) else { break };
         let outlook = outlook(unit)?;
-        let cell = outlook.cell(units.get(unit).ok()?.1.place())?;
-        outlook.check_ground(outlook.find(cell)).ok()?;
+        let fallback = units.get(unit).ok()?.1;
+        let cell = outlook.cell(fallback.place())?;
+        // A walker goes back as from a step that is turned back, even to a wall that it had stood in.
+        if fallback.home().is_some() {
+            outlook.check_ground(outlook.find(cell)).ok()?;
+        }
         for holder in outlook.all_holders(cell).filter(|it| it.hold != Hold::Fallback) {
             if !all.contains(&holder.unit) {
                 all.push(holder.unit);

@@ -20,14 +20,11 @@ impl Room for Survey<'_, '_> {
         let search = Search::unit(unit).unpaid().ignoring(mover.crowd.mover.as_slice());
         let search = mover.crowd.viewer.map_or(search, |side| search.seen_by(side));
         let Ok(mut its) = self.outlook(search) else { return false };
-        its.crowd.others = Others::Yielding;
-        if mover.budget.is_some()
-            && !mover.mover.footprint.is_big()
-            && !its.mover.footprint.is_big()
-        {
-            its.has_a_passing_place(mover)
-        } else {
+        (its.crowd.others, its.crowd.passes_allies) = (Others::Yielding, false);
+        if mover.mover.footprint.is_big() || its.mover.footprint.is_big() {
             its.can_stand_clear(tile, mover)
+        } else {
+            its.has_a_passing_place(mover)
         }
     }
 }
@@ -49,22 +46,26 @@ impl Outlook<'_> {
             |cell| self.clearable_exits(cell),
             |cell| {
                 let body: Vec<_> = self.places_under(cell).collect();
-                !body.contains(&tile) && !mover.is_cut_by(&body)
+                !body.contains(&tile) && mover.can_get_past(&body)
             },
         )
     }
 
-    /// Whether the unit can get out of the way on whichever side the mover leaves its tile. A mover
-    /// with points would have to pay for backing out of a dead end.
+    /// Whether the unit can get to a fork, or to ground that the mover cannot use. A mover with points
+    /// would have to pay for backing off to a fork, so for it one must lie ahead.
     fn has_a_passing_place(&self, mover: &Scene) -> bool {
         let is_off_the_way = |cell| {
-            mover
-                .cell(self.place(cell))
-                .is_none_or(|cell| mover.check_ground(mover.find(cell)).is_err())
+            let cell = mover.cell(self.place(cell));
+            cell.is_none_or(|cell| mover.check_ground(mover.find(cell)).is_err())
         };
+        let is_a_fork =
+            |exits: &[Cell]| exits.len() > 2 || exits.iter().copied().any(is_off_the_way);
         let exits = self.clearable_exits(self.origin);
-        if exits.len() > 2 || exits.iter().any(|&exit| is_off_the_way(exit)) {
+        if is_a_fork(&exits) {
             return true;
+        } else if mover.budget.is_none() {
+            let exits = |cell| self.clearable_exits(cell);
+            return finds(self.origin, ENOUGH, exits, |cell| is_a_fork(&exits(cell)));
         }
         let start = mover.place(mover.origin);
         let [Some(&a), Some(&b)] = [exits.first(), exits.get(1)] else { return false };
@@ -78,10 +79,10 @@ impl Outlook<'_> {
 }
 
 impl Scene<'_> {
-    /// Whether a unit on these tiles would part the ground right round it, for the mover.
-    fn is_cut_by(&self, body: &[Place]) -> bool {
+    /// Whether the mover could walk by a unit on these tiles. In a dead end, it could only walk up to it.
+    fn can_get_past(&self, body: &[Place]) -> bool {
         let Some(floor) = body.first().and_then(|tile| self.floor(tile.board)) else {
-            return false;
+            return true;
         };
         let topology = &*floor.topology;
         let body: Vec<_> = body.iter().filter_map(|place| floor.grid.cell(place.tile)).collect();
@@ -108,10 +109,14 @@ impl Scene<'_> {
             topology.steps(cell).iter().filter_map(move |it| topology.shifted(cell, it.offset))
         };
         let along_the_ring = |cell| steps(cell).filter(|next| ring.contains(next));
-        let mut entrances =
-            ring.iter().filter(|&&cell| steps(cell).any(|next| closed.contains(&next)));
-        let Some(&first) = entrances.next() else { return false };
-        entrances.any(|&other| !finds(first, usize::MAX, along_the_ring, |cell| cell == other))
+        let is_an_entrance = |&cell: &Cell| steps(cell).any(|next| closed.contains(&next));
+        match Vec::from_iter(ring.iter().copied().filter(is_an_entrance))[..] {
+            [] => true,
+            [only] => along_the_ring(only).count() > 1,
+            [first, ref others @ ..] => others
+                .iter()
+                .all(|&other| finds(first, usize::MAX, along_the_ring, |it| it == other)),
+        }
     }
 }
 

@@ -184,14 +184,21 @@ impl Occupancy<'_, '_> {
                 && other.unit != unit
                 && self.units.get(other.unit).is_ok_and(|other| layer(&other) == layer(&it))
         };
+        let rank = it.footing.origin().map_or(0, |at| at.tile.y << 16 | at.tile.x & 0xffff);
         it.footing.holds().for_each(|(place, hold)| {
             let Ok(Ok(grid)) = self.boards.get(place.board).map(Mirror::grid) else { return };
             let Some(anchor) = grid.cell(place.tile) else { return };
             let is_home = it.footing.fallback.and_then(Fallback::home) == Some(place);
             let comes_back = hold == Hold::Keeps || hold == Hold::Fallback && is_home;
             let is_traffic = it.motion.is_traffic() && !comes_back;
-            let holder =
-                Holder { unit, hold, is_traffic, side: it.side.copied(), has_zone: it.has_zone };
+            let holder = Holder {
+                unit,
+                hold,
+                is_traffic,
+                side: it.side.copied(),
+                has_zone: it.has_zone,
+                rank,
+            };
             for cell in it.footprint.unwrap_or(&Footprint::ONE).cells(&grid.topology, anchor) {
                 // The game has put this unit where another is about to land.
                 if hold == Hold::Stands && grid.holders(cell).iter().any(is_landing) {

@@ -15,6 +15,8 @@ pub struct Holder {
     pub is_traffic: bool,
     pub side: Option<Side>,
     pub has_zone: bool,
+    /// Orders holds of one kind, as of two units that swap. It follows from where the unit will land.
+    pub rank: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +33,10 @@ pub enum Hold {
 }
 
 impl Holder {
+    fn key(&self) -> (Hold, u32) {
+        (self.hold, self.rank)
+    }
+
     fn walking_side(&self) -> Option<u8> {
         self.side.filter(|_| self.is_traffic).map(|side| side.0)
     }
@@ -101,7 +107,7 @@ impl Grid {
         for holder in new {
             self.walkers.count(holder.walking_side(), 1);
             // In an order that does not depend on who came first, which a save does not know.
-            holders.insert(holders.partition_point(|other| other.hold <= holder.hold), holder);
+            holders.insert(holders.partition_point(|other| other.key() <= holder.key()), holder);
         }
 
         let (units, has_zone) = (Units::of(holders), casts_zone(holders));

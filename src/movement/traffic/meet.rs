@@ -45,7 +45,8 @@ impl Guide<'_, '_> {
     ) -> Option<Action> {
         let (blocker, now) = (Blocker::Unit(other), self.now());
         let walker = self.walkers.get(unit).ok()?;
-        let (order, has_points) = (walker.order, self.charter.points(unit).is_some());
+        let order = walker.order;
+        let has_points = self.charter.points(unit).is_some() && !order.routing.is_free();
         if order.routing.is_one_step() {
             return Some(Action::Replan(Some(blocker)));
         }

@@ -109,3 +109,34 @@ fn a_friend_whose_steps_take_many_seconds_is_waited_for() {
         }
     }
 }
+
+#[test]
+fn a_walker_is_told_at_once_where_a_willing_ally_could_only_be_pushed_along() {
+    let cases: [(_, fn(&mut Game, Entity, Entity)); 4] = [
+        ("SmG", |_, _, _| {}),
+        (".S.m.G.", |_, _, _| {}),
+        ("S...G. / ...m..", |game, walker, _| game.insert(walker, Footprint::square(2))),
+        ("S.m.G / ##a## / ##.##", |game, _, idle| {
+            game.insert(idle, PassesAllies);
+            game.spawn((UnitOf(game.board), OnTile(game.mark('a')), Side(0)));
+        }),
+    ];
+    for (map, set_up) in cases {
+        let (mut game, walker, idle) = passage(map);
+        set_up(&mut game, walker, idle[0]);
+        game.send(walker, 'G');
+        game.update();
+        assert_eq!(game.outcomes(walker), [Blocked(Blocker::Unit(idle[0]))], "{map}");
+    }
+}
+
+#[test]
+fn a_unit_that_made_way_is_idle_again_when_the_walker_s_turn_ends_in_its_way() {
+    let (mut game, walker, idle) = passage("###.# / .Sm.G");
+    game.insert(walker, MovementPoints::new(2));
+    game.insert(idle[0], MovementPoints::new(4));
+    game.send(walker, 'G');
+    game.settle();
+    assert_eq!(game.tile_of(idle[0]), game.mark('m'));
+    assert!(game.get::<Order>(idle[0]).is_none() && game.get::<AwaitingTurn>(walker).is_some());
+}

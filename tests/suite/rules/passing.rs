@@ -140,3 +140,17 @@ fn a_door_that_a_step_opened_stays_paid_for_when_the_step_turns_back() {
     case.settle();
     assert_eq!((case.state(), case.get(door)), ((0, 3.0), Some(&Crossing::OpenDoor)));
 }
+
+#[test]
+fn of_two_that_swap_through_a_tile_the_same_one_is_in_the_way_whichever_was_named_first() {
+    let blockers = [false, true].map(|is_reversed| {
+        let mut game = Game::new("a.x.b / ##S##");
+        let [a, b, shoved] = ['a', 'b', 'S'].map(|mark| game.unit(mark));
+        let [entity, with] = if is_reversed { [b, a] } else { [a, b] };
+        game.trigger(SwapPlaces { entity, with });
+        game.update();
+        let outcome = game.carry_out(MoveTo::new(shoved, game.mark('x')).shove());
+        [a, b].map(|unit| outcome == Blocked(Blocker::Unit(unit)))
+    });
+    assert!(blockers[0] == blockers[1] && blockers[0].contains(&true), "{blockers:?}");
+}

@@ -413,6 +413,8 @@ impl Account {
     fn close(&mut self, unit: &UnitItem) -> Result<(), &'static str> {
         if unit.has_order && !unit.awaits_turn {
             return Ok(());
+        } else if unit.awaits_turn && self.open_orders == 0 {
+            return Err("a unit awaits its turn with no order of the game's");
         }
         let mut charges = self.paid_for.iter().filter(|it| it.0 == unit.on.0).map(|it| it.1);
         let verdict = match (charges.clone().min(), charges.next_back()) {
