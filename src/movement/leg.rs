@@ -152,7 +152,8 @@ fn open(world: &mut World, unit: Entity, door: Entity) {
     insert(world, door, Crossing::OpenDoor);
 }
 
-pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
+/// Returns the event to trigger, if the unit has entered a tile.
+pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) -> Option<TileEntered> {
     let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
         let step = leg.is_under_way().then(|| leg.steps.remove(0))?;
         (leg.at, leg.checked) = (step.to, None);
@@ -160,7 +161,8 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     });
     let Some((step, is_last, partner, is_forced)) = done else {
         drop_leg(world, unit);
-        return settle_up(world, unit);
+        settle_up(world, unit);
+        return None;
     };
     if is_forced {
         remove::<Fallback>(world, unit);
@@ -180,7 +182,7 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) {
     if let Some(mut order) = world.get_mut::<Order>(unit) {
         order.reach(step.to);
     }
-    world.trigger(TileEntered { entity: unit, at: step.to, cost: step.cost });
+    Some(TileEntered { entity: unit, at: step.to, cost: step.cost })
 }
 
 pub(super) fn come_to_rest(world: &mut World, unit: Entity) {

@@ -204,9 +204,11 @@ impl Walk<'_> {
                 }
                 Action::CompleteStep(way, lurkers) => {
                     time = spend(world, time);
-                    complete_step(world, unit, way);
+                    let entered = complete_step(world, unit, way);
                     self.landed.push(unit);
+                    // It comes first, so that an observer cannot cancel or undo its way out of it.
                     ambush(world, unit, &lurkers);
+                    entered.into_iter().for_each(|entered| world.trigger(entered));
                     self.agenda.wake(unit);
                 }
                 Action::LandAfter(sequence, leader) => {

@@ -106,6 +106,15 @@ fn an_ambush_among_allies_leaves_the_unit_on_its_last_free_tile() {
     }
 }
 
+#[test]
+fn an_observer_that_halts_a_unit_where_it_is_ambushed_does_not_hide_the_ambush() {
+    let mut case = Case::new("S...G / #H###", 6).with_enemies(Ambush(Adjacency::Edges));
+    case.add_observer(|entered: On<TileEntered>, mut commands: Commands| {
+        commands.trigger(CancelMove { entity: entered.entity });
+    });
+    assert_eq!(case.go(case.order()), (MoveOutcome::Ambushed(case.enemies[0]), 1, 0.0));
+}
+
 /// Runs `halt` as the unit enters column 2.
 fn halted(map: &str, halt: fn(&mut Commands, Entity)) -> Case {
     let mut case = Case::new(map, 6);
