@@ -197,7 +197,8 @@ impl Guide<'_, '_> {
     }
 
     fn on_a_leg(&mut self, unit: Entity, time: Duration) -> Option<Action> {
-        let charter = &self.charter;
+        let (charter, revision) = (&self.charter, self.charter.survey.changes.revision());
+        // Once one unit of a swap has landed the other cannot turn back, so both must be ready to.
         let partner_lands = self.legs.get(unit).ok()?.partner.and_then(|partner| {
             let leg = self
                 .legs
@@ -207,7 +208,8 @@ impl Guide<'_, '_> {
             Some(
                 leg.steps.len() == 1
                     && !self.frozen.contains(partner)
-                    && charter.step(partner).is_some_and(|it| it.ends_within(time)),
+                    && charter.step(partner).is_some_and(|it| it.ends_within(Duration::ZERO))
+                    && (leg.checked == Some(revision) || charter.closed(partner, leg).is_none()),
             )
         });
         let mut leg = self.legs.get_mut(unit).ok()?;
@@ -215,7 +217,7 @@ impl Guide<'_, '_> {
         if partner_lands.is_none() && !leg.sealed && leg.partner.take().is_some() {
             leg.checked = None;
         }
-        let (step, revision) = (charter.step(unit), charter.survey.changes.revision());
+        let step = charter.step(unit);
         let is_onward = |step: &Step| step.way == Way::Onward;
         if leg.checked.replace(revision) != Some(revision)
             && !leg.sealed

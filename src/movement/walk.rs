@@ -204,11 +204,18 @@ impl Walk<'_> {
                 }
                 Action::CompleteStep(way, lurkers) => {
                     time = spend(world, time);
+                    let partner = world.get::<Leg>(unit).and_then(|leg| leg.partner);
                     let entered = complete_step(world, unit, way);
+                    // The two units of a swap land in one tick.
+                    if let Some(partner) = partner
+                        && let Some(leg) = world.get::<Leg>(partner).filter(|leg| leg.sealed)
+                    {
+                        self.agenda.add(Stage::Land, leg.sequence, partner);
+                    }
                     self.landed.push(unit);
-                    // It comes first, so that an observer cannot cancel or undo its way out of it.
-                    ambush(world, unit, &lurkers);
-                    entered.into_iter().for_each(|entered| world.trigger(entered));
+                    ambush(world, unit, &lurkers, |world| {
+                        entered.into_iter().for_each(|entered| world.trigger(entered))
+                    });
                     self.agenda.wake(unit);
                 }
                 Action::LandAfter(sequence, leader) => {
@@ -226,7 +233,7 @@ impl Walk<'_> {
                     remove::<Fallback>(world, unit);
                     self.agenda.wake(unit);
                 }
-                Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
+                Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers, |_| ()),
                 Action::Surprised(place) => {
                     remove::<Provisional>(world, unit);
                     if super::holes::discover_holes(world, unit, place) {

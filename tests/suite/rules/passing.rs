@@ -58,6 +58,26 @@ fn a_swap_pays_a_new_price_or_fails_whole() {
 }
 
 #[test]
+fn a_swap_lands_whole_or_not_at_all_whenever_a_tile_of_it_closes() {
+    for (speed, column) in [3.0, 4.0, 7.0].into_iter().flat_map(|speed| [(speed, 0), (speed, 1)]) {
+        for ticks in 1..2 * STEP {
+            let mut case = Case::free("SA");
+            let (entity, there) = (case.unit, case.place(case.column(1)));
+            let with = case.ask(|paths| paths.units_at(there).next()).unwrap();
+            case.insert(with, Speed(speed));
+            case.trigger(SwapPlaces { entity, with });
+            case.ticks(ticks);
+            let columns = |case: &Case| [entity, with].map(|unit| case.tile_of(unit).x);
+            let before = columns(&case);
+            assert_ne!(before[0], before[1], "at {speed}, after {ticks}");
+            case.paint_columns([column], Terrain::IMPASSABLE);
+            case.settle();
+            assert_eq!(columns(&case), before, "at {speed}, after {ticks}");
+        }
+    }
+}
+
+#[test]
 fn an_ally_that_stops_on_the_way_is_not_taken_for_a_wall() {
     let mut game = Game::open(3, 4);
     let mut send = |[x, y]: [u32; 2], [to_x, to_y]: [u32; 2], side| {

@@ -31,6 +31,8 @@ pub struct Referee {
     accounts: BTreeMap<u8, Account>,
     /// The doors that the step which is about to begin has opened.
     opened: Vec<(TilePos, TilePos, Crossing)>,
+    /// The plugin has just revealed a hidden unit, whose victim is about to lose its points.
+    has_revealed: bool,
 }
 
 #[derive(Default)]
@@ -63,6 +65,10 @@ struct Account {
     /// The plugin has moved it forward since it was last at rest.
     has_landed: bool,
     frozen_on: Option<u32>,
+    /// The units that it has been told to swap with, since it last had no order.
+    partners: Vec<u8>,
+    /// The tick on which a partner landed while its own tile was open. It must then land too.
+    bound_on: Option<u32>,
 }
 
 #[derive(QueryData)]
@@ -107,6 +113,13 @@ impl Referee {
                 {
                     referee.given(&MoveTo::new(unit, TilePos::default()).single_step(), false);
                 }
+                for [unit, other] in [[swap.entity, swap.with], [swap.with, swap.entity]] {
+                    let other = referee.numbers[&other];
+                    referee.account(unit).partners.push(other);
+                }
+            })
+            .add_observer(|_: On<Discard<Hidden>>, mut referee: ResMut<Self>| {
+                referee.has_revealed = referee.acting.is_none() && !referee.is_loading;
             })
             .add_observer(Self::points_set)
             .add_observer(Self::door_opened)
@@ -185,7 +198,9 @@ impl Referee {
             return;
         };
         let is_by_hand = referee.acting.as_ref().is_some_and(Action::sets_points);
+        let is_ambushed = std::mem::take(&mut referee.has_revealed);
         let (account, now) = (referee.account(insert.entity), unit.points.unwrap().left());
+        account.was_interrupted |= is_ambushed;
         match account.points.replace(now).filter(|_| !is_by_hand) {
             Some(before) => {
                 account.taken += signed(before) - signed(now);
@@ -273,7 +288,12 @@ impl Referee {
         }
     }
 
-    fn tile_entered(entered: On<TileEntered>, map: Map, mut referee: ResMut<Self>) {
+    fn tile_entered(
+        entered: On<TileEntered>,
+        map: Map,
+        units: Query<Unit>,
+        mut referee: ResMut<Self>,
+    ) {
         let (unit, at) = (entered.entity, entered.at.tile);
         referee.note(unit, format!("enters {at:?}"));
         let account = referee.account(unit);
@@ -284,9 +304,22 @@ impl Referee {
         account.paid_for.extend(before.map(|(_, sum)| (at, sum + signed(entered.cost))));
         account.quote = account.quote.map(|left| left - signed(entered.cost));
         account.has_landed = true;
-        let model = map.model(unit);
-        if model.under(at).into_iter().any(|tile| model.cost(tile).is_none()) {
+        let (partners, bound_on) = (account.partners.clone(), account.bound_on.take());
+        let is_a_wall = |unit, at| {
+            let model = map.model(unit);
+            model.under(at).into_iter().any(|tile| model.cost(tile).is_none())
+        };
+        if is_a_wall(unit, at) && bound_on != Some(referee.tick) {
             referee.fail("a unit entered a wall", at);
+        }
+        let Self { numbers, accounts, tick, .. } = &mut *referee;
+        for (&partner, number) in numbers.iter().filter(|it| partners.contains(it.1)) {
+            if let Some(account) = accounts.get_mut(number)
+                && units.contains(partner)
+                && account.step.is_some_and(|(_, to, _)| !is_a_wall(partner, to))
+            {
+                account.bound_on = Some(*tick);
+            }
         }
     }
 
@@ -382,6 +415,7 @@ impl Referee {
 
     fn end_tick(units: Query<Unit>, size: Size, mut referee: ResMut<Self>) {
         let tick = referee.tick;
+        referee.has_revealed = false;
         let mut resting = Vec::new();
         for unit in &units {
             let account = referee.accounts.get_mut(&unit.number.0).unwrap();
