@@ -6,6 +6,7 @@ use bevy::{
     ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
     prelude::*,
 };
+use smallvec::SmallVec;
 
 use super::{
     Blocker, Commitment, Motion, MoveOutcome, Order, Step,
@@ -32,8 +33,8 @@ pub(super) enum Action {
     BeginLeg(Charted),
     BeginStep,
     KeepStepping,
-    /// With the hidden enemies that wait there.
-    CompleteStep(Way, Vec<Entity>),
+    /// Its own first, and then that of its partner in a swap.
+    CompleteStep(SmallVec<[Landing; 1]>),
     /// The unit that it follows is not yet off the tile.
     LandAfter(Sequence, Entity),
     WaitFor(Sequence, Entity),
@@ -56,6 +57,15 @@ pub(super) enum Action {
     /// Each of these is in the way of the one before, and the first of the last.
     TradeTiles(Vec<Entity>),
     End(MoveOutcome),
+}
+
+/// A step whose time is up.
+pub(super) struct Landing {
+    pub unit: Entity,
+    pub sequence: Sequence,
+    pub way: Way,
+    /// The hidden enemies that wait at its end.
+    pub lurkers: Vec<Entity>,
 }
 
 #[derive(QueryData)]
@@ -198,7 +208,7 @@ impl Guide<'_, '_> {
 
     fn on_a_leg(&mut self, unit: Entity, time: Duration) -> Option<Action> {
         let (charter, revision) = (&self.charter, self.charter.survey.changes.revision());
-        // Once one unit of a swap has landed the other cannot turn back, so both must be ready to.
+        // The two units of a swap land together, so both must be ready to.
         let partner_lands = self.legs.get(unit).ok()?.partner.and_then(|partner| {
             let leg = self
                 .legs
@@ -214,15 +224,12 @@ impl Guide<'_, '_> {
         });
         let mut leg = self.legs.get_mut(unit).ok()?;
         // The game has taken the partner out of the swap, and it now blocks like any other unit.
-        if partner_lands.is_none() && !leg.sealed && leg.partner.take().is_some() {
+        if partner_lands.is_none() && leg.partner.take().is_some() {
             leg.checked = None;
         }
         let step = charter.step(unit);
         let is_onward = |step: &Step| step.way == Way::Onward;
-        if leg.checked.replace(revision) != Some(revision)
-            && !leg.sealed
-            && step.is_none_or(is_onward)
-        {
+        if leg.checked.replace(revision) != Some(revision) && step.is_none_or(is_onward) {
             if let Some(blocker) = charter.closed(unit, &leg) {
                 return Some(Action::TurnBack(Some(blocker)));
             }
@@ -236,16 +243,21 @@ impl Guide<'_, '_> {
             return Some(Action::BeginStep);
         };
         let is_last = leg.steps.len() == 1;
-        Some(if !step.ends_within(time) || is_last && partner_lands == Some(false) {
-            Action::KeepStepping
-        } else if is_last && is_onward(step) && !leg.forced {
-            match charter.landing(unit, &leg) {
-                Ok(_) if leg.sequence.is_return() => Action::CompleteStep(step.way, Vec::new()),
-                Ok(lurkers) => Action::CompleteStep(step.way, lurkers),
-                Err(leader) => Action::LandAfter(leg.sequence, leader),
-            }
-        } else {
-            Action::CompleteStep(step.way, Vec::new())
-        })
+        if !step.ends_within(time) || is_last && partner_lands == Some(false) {
+            return Some(Action::KeepStepping);
+        }
+        let (sequence, partner) = (leg.sequence, leg.partner.filter(|_| is_last));
+        let mut landings = SmallVec::new();
+        for unit in [unit].into_iter().chain(partner) {
+            let (leg, way) = (self.legs.get(unit).ok()?, charter.step(unit)?.way);
+            let stops = leg.steps.len() == 1 && way == Way::Onward && !leg.forced;
+            let lurkers = match stops.then(|| charter.landing(unit, leg)) {
+                Some(Err(leader)) => return Some(Action::LandAfter(sequence, leader)),
+                Some(Ok(lurkers)) if !leg.sequence.is_return() => lurkers,
+                _ => Vec::new(),
+            };
+            landings.push(Landing { unit, sequence: leg.sequence, way, lurkers });
+        }
+        Some(Action::CompleteStep(landings))
     }
 }

@@ -48,7 +48,7 @@ pub struct Leg {
     /// The other unit of a swap. The two land together, or go back together.
     #[entities]
     pub(super) partner: Option<Entity>,
-    /// The partner has landed, so nothing can turn this unit back.
+    /// Format 1 has it, and only the check of a save reads it.
     pub(super) sealed: bool,
     pub(super) clock: Clock,
     pub(super) sequence: Sequence,
@@ -157,20 +157,15 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, way: Way) -> Option
     let done = world.get_mut::<Leg>(unit).filter(|_| way == Way::Onward).and_then(|mut leg| {
         let step = leg.is_under_way().then(|| leg.steps.remove(0))?;
         (leg.at, leg.checked) = (step.to, None);
-        Some((step, leg.steps.is_empty(), leg.partner, leg.forced))
+        Some((step, leg.steps.is_empty(), leg.forced))
     });
-    let Some((step, is_last, partner, is_forced)) = done else {
+    let Some((step, is_last, is_forced)) = done else {
         drop_leg(world, unit);
         settle_up(world, unit);
         return None;
     };
     if is_forced {
         remove::<Fallback>(world, unit);
-    }
-    if let Some(mut leg) =
-        partner.filter(|_| is_last).and_then(|partner| world.get_mut::<Leg>(partner))
-    {
-        leg.sealed = true;
     }
     if let Some(mut step) = world.get_mut::<Step>(unit).filter(|_| is_last) {
         step.way = Way::Over;

@@ -93,7 +93,7 @@ pub(super) fn try_to_begin(world: &mut World, units @ [a, b]: [Entity; 2]) {
         Ok(results) => {
             for (unit, result) in units.into_iter().zip(results) {
                 match result {
-                    Err(Snag::Ambushed(lurkers)) => ambush(world, unit, &lurkers, |_| ()),
+                    Err(Snag::Ambushed(lurkers)) => ambush(world, unit, &lurkers),
                     Err(Snag::Failed(outcome)) => conclude(world, unit, outcome),
                     _ => conclude(world, unit, MoveOutcome::SwapFailed),
                 }

@@ -13,12 +13,13 @@ use bevy::{
     },
     prelude::*,
 };
+use smallvec::SmallVec;
 
 use super::{
     AwaitingTurn, Blocker, MoveOutcome, Order, Step,
     agenda::{Agenda, Stage},
-    ambush::ambush,
-    decide::{Action, Frozen, Guide},
+    ambush::{ambush, halt, spring},
+    decide::{Action, Frozen, Guide, Landing},
     edit::{insert, remove},
     fallback::fall_back,
     group::{choose_tile, settle, trade_tiles},
@@ -202,21 +203,13 @@ impl Walk<'_> {
                     spend(world, time);
                     return;
                 }
-                Action::CompleteStep(way, lurkers) => {
+                Action::CompleteStep(landings) => {
                     time = spend(world, time);
-                    let partner = world.get::<Leg>(unit).and_then(|leg| leg.partner);
-                    let entered = complete_step(world, unit, way);
-                    // The two units of a swap land in one tick.
-                    if let Some(partner) = partner
-                        && let Some(leg) = world.get::<Leg>(partner).filter(|leg| leg.sealed)
-                    {
-                        self.agenda.add(Stage::Land, leg.sequence, partner);
+                    self.land(&landings);
+                    // A partner has spent all of this tick.
+                    for Landing { unit, sequence, .. } in landings.into_iter().skip(1) {
+                        self.agenda.add(Stage::Land, sequence, unit);
                     }
-                    self.landed.push(unit);
-                    ambush(world, unit, &lurkers, |world| {
-                        entered.into_iter().for_each(|entered| world.trigger(entered))
-                    });
-                    self.agenda.wake(unit);
                 }
                 Action::LandAfter(sequence, leader) => {
                     self.agenda.keep_time(unit, spend(world, time));
@@ -233,7 +226,7 @@ impl Walk<'_> {
                     remove::<Fallback>(world, unit);
                     self.agenda.wake(unit);
                 }
-                Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers, |_| ()),
+                Action::Ambushed(lurkers) => return ambush(world, unit, &lurkers),
                 Action::Surprised(place) => {
                     remove::<Provisional>(world, unit);
                     if super::holes::discover_holes(world, unit, place) {
@@ -259,6 +252,7 @@ impl Walk<'_> {
                 Action::End(outcome) => return end(world, unit, outcome),
             }
             // What observers did must count for the next action.
+            let world = &mut *self.world;
             world.flush();
             // That is nearly always to keep stepping, which takes no guide to find out.
             if is_as_charted(world, unit)
@@ -268,6 +262,20 @@ impl Walk<'_> {
                 step.spend(time);
                 return;
             }
+        }
+    }
+
+    /// Both units of a swap are on their tiles before the game hears of either.
+    fn land(&mut self, landings: &[Landing]) {
+        let world = &mut *self.world;
+        let entered: SmallVec<[_; 2]> =
+            landings.iter().filter_map(|it| complete_step(world, it.unit, it.way)).collect();
+        landings.iter().for_each(|it| spring(world, it.unit, &it.lurkers));
+        entered.into_iter().for_each(|entered| world.trigger(entered));
+        for Landing { unit, lurkers, .. } in landings {
+            halt(world, *unit, lurkers);
+            self.landed.push(*unit);
+            self.agenda.wake(*unit);
         }
     }
 

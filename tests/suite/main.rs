@@ -11,6 +11,7 @@ mod exactness;
 mod formats;
 mod game;
 mod glide;
+mod golden;
 mod landing;
 #[cfg(all(feature = "overlay", feature = "picking"))]
 mod leaks;

@@ -174,3 +174,26 @@ fn of_two_that_swap_through_a_tile_the_same_one_is_in_the_way_whichever_was_name
     });
     assert!(blockers[0] == blockers[1] && blockers[0].contains(&true), "{blockers:?}");
 }
+
+#[test]
+fn both_units_of_a_swap_have_landed_before_an_observer_of_either_can_act() {
+    let mut game = Game::new("ab");
+    let ([entity, with], tiles) =
+        (['a', 'b'].map(|it| game.unit(it)), ['b', 'a'].map(|it| game.mark(it)));
+    game.insert(with, Speed(1.0));
+    let board = game.board;
+    game.add_observer(
+        move |_: On<TileEntered>,
+              units: Query<&OnTile>,
+              map: BoardGeometry,
+              mut commands: Commands| {
+            assert_eq!([entity, with].map(|unit| units.get(unit).unwrap().0), tiles);
+            for tile in tiles.map(|tile| map.tile_entity(Place::new(board, tile)).unwrap()) {
+                commands.entity(tile).insert(Terrain::IMPASSABLE);
+            }
+        },
+    );
+    game.trigger(SwapPlaces { entity, with });
+    game.settle();
+    assert_eq!([entity, with].map(|unit| game.outcomes(unit)), [[Arrived]; 2]);
+}

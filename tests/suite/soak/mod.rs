@@ -58,6 +58,11 @@ fn shrink<T: Clone>(mut list: Vec<T>, fails: impl Fn(&[T]) -> bool) -> Vec<T> {
     list
 }
 
+/// The ticks on which a game is saved and loaded.
+fn saves(seed: u64) -> [u32; 2] {
+    [2 + seed as u32 % 23, 25 + seed as u32 % 53]
+}
+
 fn seeds() -> Range<u64> {
     let games = std::env::var("SOAK_GAMES").unwrap_or("120".into());
     let (first, end) = games.split_once("..").unwrap_or(("0", &games));
@@ -68,7 +73,7 @@ fn seeds() -> Range<u64> {
 fn random_games_keep_every_guarantee_and_pay_for_every_step() {
     let (mut counts, mut failures) = (BTreeMap::<_, u64>::new(), Vec::new());
     for seed in seeds() {
-        let (script, saves) = (Script::random(seed), [2 + seed as u32 % 23, 25 + seed as u32 % 53]);
+        let (script, saves) = (Script::random(seed), saves(seed));
         let referee = judge(&script, saves);
         referee.counts.iter().for_each(|(&what, count)| *counts.entry(what).or_default() += count);
         failures.extend(referee.fault.map(|fault| (seed, fault, script, saves)));
@@ -88,6 +93,19 @@ fn random_games_keep_every_guarantee_and_pay_for_every_step() {
     if seeds().count() >= 100 {
         assert!(counts.len() == 16 && counts.values().all(|&count| count > 0), "{counts:?}");
     }
+}
+
+#[test]
+fn games_that_once_broke_a_guarantee_keep_them_all() {
+    for seed in [1147, 1214, 1506, 1511, 1530, 1604, 2185, 2704, 3182, 3386, 3460, 4204, 4260, 4277]
+    {
+        assert_eq!(judge(&Script::random(seed), saves(seed)).fault, None, "game {seed}");
+    }
+}
+
+/// The events of a game, for a comparison with those of another version.
+pub fn log(seed: u64) -> Vec<String> {
+    play(&Script::random(seed), Run::Plain).log
 }
 
 #[test]

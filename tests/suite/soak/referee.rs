@@ -65,10 +65,6 @@ struct Account {
     /// The plugin has moved it forward since it was last at rest.
     has_landed: bool,
     frozen_on: Option<u32>,
-    /// The units that it has been told to swap with, since it last had no order.
-    partners: Vec<u8>,
-    /// The tick on which a partner landed while its own tile was open. It must then land too.
-    bound_on: Option<u32>,
 }
 
 #[derive(QueryData)]
@@ -112,10 +108,6 @@ impl Referee {
                     [swap.entity].into_iter().chain((swap.with != swap.entity).then_some(swap.with))
                 {
                     referee.given(&MoveTo::new(unit, TilePos::default()).single_step(), false);
-                }
-                for [unit, other] in [[swap.entity, swap.with], [swap.with, swap.entity]] {
-                    let other = referee.numbers[&other];
-                    referee.account(unit).partners.push(other);
                 }
             })
             .add_observer(|_: On<Discard<Hidden>>, mut referee: ResMut<Self>| {
@@ -288,12 +280,7 @@ impl Referee {
         }
     }
 
-    fn tile_entered(
-        entered: On<TileEntered>,
-        map: Map,
-        units: Query<Unit>,
-        mut referee: ResMut<Self>,
-    ) {
+    fn tile_entered(entered: On<TileEntered>, map: Map, mut referee: ResMut<Self>) {
         let (unit, at) = (entered.entity, entered.at.tile);
         referee.note(unit, format!("enters {at:?}"));
         let account = referee.account(unit);
@@ -304,22 +291,9 @@ impl Referee {
         account.paid_for.extend(before.map(|(_, sum)| (at, sum + signed(entered.cost))));
         account.quote = account.quote.map(|left| left - signed(entered.cost));
         account.has_landed = true;
-        let (partners, bound_on) = (account.partners.clone(), account.bound_on.take());
-        let is_a_wall = |unit, at| {
-            let model = map.model(unit);
-            model.under(at).into_iter().any(|tile| model.cost(tile).is_none())
-        };
-        if is_a_wall(unit, at) && bound_on != Some(referee.tick) {
+        let model = map.model(unit);
+        if model.under(at).into_iter().any(|tile| model.cost(tile).is_none()) {
             referee.fail("a unit entered a wall", at);
-        }
-        let Self { numbers, accounts, tick, .. } = &mut *referee;
-        for (&partner, number) in numbers.iter().filter(|it| partners.contains(it.1)) {
-            if let Some(account) = accounts.get_mut(number)
-                && units.contains(partner)
-                && account.step.is_some_and(|(_, to, _)| !is_a_wall(partner, to))
-            {
-                account.bound_on = Some(*tick);
-            }
         }
     }
 
