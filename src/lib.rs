@@ -1,22 +1,27 @@
 #![doc = include_str!("../README.md")]
 
+mod avoidance;
 pub mod board;
 pub mod formats;
+mod groups;
 pub mod interaction;
+mod model;
 pub mod movement;
+mod nav;
+mod orders;
 pub mod pathfinder;
+mod planning;
+mod plugins;
+mod presentation;
 pub mod rules;
 pub mod save;
-mod search;
+mod schedule;
+mod stepping;
 pub mod unit;
 
-use bevy::{
-    app::PluginGroupBuilder,
-    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
-    prelude::*,
-};
-
-pub use search::{Cost, CostError};
+pub use model::{Cost, CostError};
+pub use plugins::{MovementPlugin, TacticalMovementPlugins};
+pub use schedule::MovementSystems;
 
 /// The manual's code, compiled as tests.
 #[cfg(doctest)]
@@ -42,97 +47,4 @@ pub mod prelude {
         Cost, CostError, MovementPlugin, MovementSystems, TacticalMovementPlugins, board::*,
         formats::*, interaction::*, movement::*, pathfinder::*, rules::*, unit::*,
     };
-}
-
-/// Every plugin of the crate. Only [`MovementPlugin`] is needed, and the others can be disabled.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_tactical_movement::prelude::*;
-/// App::new().add_plugins((
-///     MinimalPlugins,
-///     TacticalMovementPlugins::new(Update).build().disable::<GlidePlugin>(),
-/// ));
-/// ```
-#[derive(Default)]
-pub struct TacticalMovementPlugins(MovementPlugin);
-
-impl TacticalMovementPlugins {
-    /// Ticks in `schedule`, and not in `FixedUpdate`.
-    ///
-    /// Steps are then timed by that schedule's clock. Where that is frame time, the winner of a race
-    /// between two units can depend on the frame rate.
-    pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self(MovementPlugin::new(schedule))
-    }
-}
-
-impl PluginGroup for TacticalMovementPlugins {
-    fn build(self) -> PluginGroupBuilder {
-        let group = PluginGroupBuilder::start::<Self>()
-            .add(self.0)
-            .add(movement::GlidePlugin)
-            .add(interaction::SelectionPlugin);
-        #[cfg(feature = "picking")]
-        let group = group.add(interaction::TilePickingPlugin).add(interaction::ClickPlugin);
-        #[cfg(feature = "overlay")]
-        let group = group.add(interaction::OverlayPlugin);
-        group
-    }
-}
-
-/// Boards, units, queries and orders: all that a server needs.
-pub struct MovementPlugin {
-    schedule: InternedScheduleLabel,
-}
-
-impl MovementPlugin {
-    /// See [`TacticalMovementPlugins::new`].
-    pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern() }
-    }
-}
-
-impl Default for MovementPlugin {
-    fn default() -> Self {
-        Self::new(FixedUpdate)
-    }
-}
-
-impl Plugin for MovementPlugin {
-    fn build(&self, app: &mut App) {
-        use MovementSystems::*;
-        app.configure_sets(self.schedule, (Sync, Plan, Step).chain())
-            .configure_sets(PostUpdate, (Glide, Preview, Overlay).chain().after(Step));
-        app.init_resource::<rules::CustomRules>();
-        board::plugin(app, self.schedule);
-        unit::plugin(app);
-        save::plugin(app);
-        movement::plugin(app, self.schedule);
-        formats::plugin(app);
-    }
-}
-
-/// The crate's systems, in the order of a frame. Order your own around them, or gate one with `run_if`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MovementSystems {
-    /// In `PreUpdate`: reads hovers and clicks. Gate it to switch input off.
-    Input,
-    /// In each tick: notices components of `bevy_ecs_tilemap` that were edited in place.
-    Sync,
-    /// In each tick: turns orders into routes.
-    Plan,
-    /// In each tick: steps units along their routes. Gate it, or pause virtual time, to freeze them
-    /// where they are. They do not catch up afterwards.
-    Step,
-    /// In `PostUpdate`: sets each unit's `Transform`.
-    Glide,
-    /// In `PostUpdate`: keeps the previews of the route, the range and the danger zone up to date.
-    Preview,
-    /// In `PostUpdate`: redraws the overlay.
-    Overlay,
-}
-
-fn is_paused(time: Option<Res<Time<Virtual>>>) -> bool {
-    time.is_some_and(|time| time.is_paused())
 }

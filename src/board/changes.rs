@@ -1,14 +1,27 @@
-//! Tells whoever holds an answer that it may be out of date.
+//! Tells a walker that its route may be out of date.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{
+        entity::{EntityHashMap, MapEntities},
+        entity_disabling::Disabled,
+        system::SystemParam,
+    },
+    prelude::*,
+};
+use bevy_ecs_tilemap::prelude::*;
 
-/// Marked as changed by anything that can change a query's answer.
+use super::{layers::LayerOf, nav::Nav};
+use crate::nav::world::NavWorld;
+
+/// Each board's revisions. Boards that portals link are revised together, and no others.
 #[derive(Resource, Default, Reflect)]
+#[component(map_entities)]
 #[reflect(Resource)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Changes {
-    rules: u64,
-    bystanders: u64,
+    latest: Revision,
+    /// By [`Audience`].
+    boards: EntityHashMap<[Revision; 2]>,
 }
 
 /// Moves on with each edit that can close a step or change its price, which a walk's own progress
@@ -17,30 +30,70 @@ pub struct Changes {
 #[type_path = "bevy_tactical_movement"]
 pub struct Revision(u64);
 
+/// The walkers that have to look at their routes again after an edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    All,
+    /// A change to a unit that is not walking can move the end of another's turn, but a walker with no
+    /// turns finds out soon enough by meeting it.
+    WithPoints,
+}
+
+impl MapEntities for Changes {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        self.boards = self.boards.drain().map(|(it, at)| (mapper.get_mapped(it), at)).collect();
+    }
+}
+
 impl Changes {
-    pub fn revise(&mut self) {
-        self.rules = self.rules.wrapping_add(1);
+    pub fn revise(&mut self, nav: &NavWorld, board: Entity, audience: Audience) {
+        if nav.board(board).is_some() {
+            self.revise_all(nav.linked(board, |_| true), audience);
+        }
     }
 
-    /// Notes a change to a unit that is not walking. It can move the end of another's turn, but a
-    /// walker with no turns finds out soon enough by meeting it.
-    pub fn revise_bystanders(&mut self) {
-        self.bystanders = self.bystanders.wrapping_add(1);
+    pub fn revise_all(&mut self, boards: impl IntoIterator<Item = Entity>, audience: Audience) {
+        self.latest.0 = self.latest.0.wrapping_add(1);
+        for board in boards {
+            self.boards.entry(board).or_default()[audience as usize..].fill(self.latest);
+        }
     }
 
-    pub fn revision(&self) -> Revision {
-        Revision(self.rules)
+    pub fn forget(&mut self, board: Entity) {
+        self.boards.remove(&board);
     }
 
-    /// The revision that a walker's route has to fit.
-    pub fn revision_for<P>(&self, points: Option<P>) -> (Revision, Option<P>) {
-        let bystanders = if points.is_some() { self.bystanders } else { 0 };
-        (Revision(self.rules.wrapping_add(bystanders)), points)
+    /// It moves on whenever any board's does.
+    pub fn latest(&self) -> Revision {
+        self.latest
     }
 
-    /// Revises whenever any of these components is inserted or removed.
+    pub fn revision(&self, board: Entity, audience: Audience) -> Revision {
+        self.boards.get(&board).map_or_default(|revisions| revisions[audience as usize])
+    }
+
+    /// Revises a board whenever one of these is inserted on it, its tiles or its units, or removed.
     pub fn watch<B: Bundle>(app: &mut App) {
-        app.add_observer(|_: On<Insert<B>>, mut changes: ResMut<Self>| changes.revise())
-            .add_observer(|_: On<Remove<B>>, mut changes: ResMut<Self>| changes.revise());
+        app.add_observer(|insert: On<Insert<B>>, mut it: Reviser| it.revise(insert.entity))
+            .add_observer(|remove: On<Remove<B>>, mut it: Reviser| it.revise(remove.entity));
+    }
+}
+
+#[derive(SystemParam)]
+struct Reviser<'w, 's> {
+    changes: ResMut<'w, Changes>,
+    nav: Res<'w, Nav>,
+    tiles: Query<'w, 's, &'static TilemapId, Allow<Disabled>>,
+    layers: Query<'w, 's, &'static LayerOf, Allow<Disabled>>,
+}
+
+impl Reviser<'_, '_> {
+    fn revise(&mut self, entity: Entity) {
+        let map = self.tiles.get(entity).map_or(entity, |map| map.0);
+        let below = self.layers.get(map).ok().map(|of| of.0);
+        let under_unit = self.nav.unit(entity).and_then(|unit| unit.body.board);
+        for board in [Some(map), below, under_unit].into_iter().flatten() {
+            self.changes.revise(&self.nav, board, Audience::All);
+        }
     }
 }

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 
-use super::Board;
-use crate::search::{Cell, Cost, Hop};
+use super::marker::Board;
+use crate::{model::Cost, nav::grid::DiagonalRule};
 
 /// On a square or isometric board: lets units step eight ways, not four. Hex boards ignore it.
 ///
@@ -47,14 +47,7 @@ pub enum CornerCutting {
     Always,
 }
 
-/// [`Diagonals`], as numbers.
-#[derive(Clone, Copy)]
-pub struct Slant {
-    multiplier: Cost,
-    walls_allowed: u8,
-}
-
-impl From<Diagonals> for Slant {
+impl From<Diagonals> for DiagonalRule {
     fn from(diagonals: Diagonals) -> Self {
         Self {
             multiplier: match diagonals.cost {
@@ -68,21 +61,5 @@ impl From<Diagonals> for Slant {
                 CornerCutting::Always => 2,
             },
         }
-    }
-}
-
-impl Slant {
-    /// Whether a step cuts no corner that it may not.
-    #[inline(always)]
-    pub fn allows(self, hop: Hop, is_wall: impl Fn(Cell) -> bool) -> bool {
-        hop.sides.is_none_or(|[left, right]| {
-            u8::from(is_wall(left)) + u8::from(is_wall(right)) <= self.walls_allowed
-        })
-    }
-
-    /// A diagonal's price, from a straight step's.
-    #[inline(always)]
-    pub fn price(self, straight: Cost) -> Cost {
-        Cost((straight.0 * self.multiplier.0 + Cost::SCALE / 2) / Cost::SCALE)
     }
 }

@@ -7,8 +7,17 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{BoardError, Fog, Grid, KnownEmptyCells, Lift, Mirror, Place, Sides};
-use crate::search::{Shape, Shear, Stagger};
+use super::{
+    nav::Nav,
+    settings::{Fog, Lift},
+};
+use crate::{
+    model::{BoardError, KnownEmptyCells, Place, Sides},
+    nav::{
+        grid::NavGrid,
+        search::{Shape, Shear, Stagger},
+    },
+};
 
 /// No map has such a tile, and `center_in_world` overflows not far past it.
 const MAX_COORDINATE: u32 = 1 << 24;
@@ -19,28 +28,13 @@ const MAX_COORDINATE: u32 = 1 << 24;
 #[derive(SystemParam)]
 pub struct BoardGeometry<'w, 's> {
     maps: Query<'w, 's, LayoutData, Allow<Disabled>>,
+    nav: Option<Res<'w, Nav>>,
 }
 
 impl BoardGeometry<'_, '_> {
     /// A map's layout, unless it is gone, empty or too large.
     pub fn layout(&self, board: Entity) -> Option<Layout<'_>> {
-        let map = self.maps.get(board).ok()?;
-        BoardError::check((*map.size).into()).ok()?;
-        let cell = map.cell.copied().unwrap_or(TilemapGridSize::new(1.0, 1.0));
-        Some(Layout {
-            size: *map.size,
-            cell,
-            tile: map.tile.copied().unwrap_or(TilemapTileSize::new(cell.x, cell.y)),
-            kind: map.kind.copied().unwrap_or_default(),
-            anchor: map.anchor.copied().unwrap_or_default(),
-            shift: map.shift.map_or(Vec2::ZERO, |shift| shift.0),
-            transform: map.transform.copied().unwrap_or_default(),
-            lift: map.lift.map_or(0.0, |lift| lift.0),
-            grid: map.mirror.and_then(|mirror| mirror.grid().ok()),
-            has_fog: map.has_fog,
-            known_empty_cells: map.known_empty_cells,
-            viewers: None,
-        })
+        Layout::new(self.maps.get(board).ok()?, self.nav.as_ref().and_then(|nav| nav.grid(board)))
     }
 
     /// The entity of the topmost tile at a place. Unlike `TileStorage`, this is never out of date.
@@ -66,7 +60,7 @@ struct LayoutData {
     shift: Option<&'static Shift>,
     transform: Option<&'static GlobalTransform>,
     lift: Option<&'static Lift>,
-    mirror: Option<&'static Mirror>,
+
     has_fog: Has<Fog>,
     known_empty_cells: Option<&'static KnownEmptyCells>,
 }
@@ -86,7 +80,7 @@ pub struct Layout<'a> {
     shift: Vec2,
     transform: GlobalTransform,
     lift: f32,
-    grid: Option<&'a Grid>,
+    grid: Option<&'a NavGrid>,
     has_fog: bool,
     known_empty_cells: Option<&'a KnownEmptyCells>,
     /// The sides whose knowledge counts, where there is fog.
@@ -94,6 +88,30 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
+    fn new(map: LayoutDataItem<'a, '_>, grid: Option<&'a NavGrid>) -> Option<Self> {
+        BoardError::check((*map.size).into()).ok()?;
+        let cell = map.cell.copied().unwrap_or(TilemapGridSize::new(1.0, 1.0));
+        Some(Layout {
+            size: *map.size,
+            cell,
+            tile: map.tile.copied().unwrap_or(TilemapTileSize::new(cell.x, cell.y)),
+            kind: map.kind.copied().unwrap_or_default(),
+            anchor: map.anchor.copied().unwrap_or_default(),
+            shift: map.shift.map_or(Vec2::ZERO, |shift| shift.0),
+            transform: map.transform.copied().unwrap_or_default(),
+            lift: map.lift.map_or(0.0, |lift| lift.0),
+            grid,
+            has_fog: map.has_fog,
+            known_empty_cells: map.known_empty_cells,
+            viewers: None,
+        })
+    }
+
+    pub(crate) fn of(world: &'a World, board: Entity) -> Option<Self> {
+        let map = world.get_entity(board).ok()?.get_components::<LayoutData>().ok()?;
+        Self::new(map, world.resource::<Nav>().grid(board))
+    }
+
     /// Moves a board's cells within its own space, where its `Transform` is the game's to set.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub(crate) fn shifted_by(shift: Vec2) -> impl Component {
@@ -138,7 +156,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn relief(&self) -> Option<&'a Grid> {
+    fn relief(&self) -> Option<&'a NavGrid> {
         self.grid.filter(|_| self.lift != 0.0)
     }
 
@@ -233,7 +251,7 @@ impl<'a> Layout<'a> {
 /// A layout as a space in which neighbours and levels are one apart. For many tiles, it is far quicker.
 pub struct Lattice<'a> {
     shear: Shear,
-    relief: Option<&'a Grid>,
+    relief: Option<&'a NavGrid>,
     pub to_map: Affine3A,
 }
 
@@ -247,8 +265,8 @@ impl Lattice<'_> {
     }
 }
 
-fn height(grid: &Grid, tile: TilePos) -> i8 {
-    grid.cell(tile).map_or(0, |cell| grid.spot(cell).height)
+fn height(grid: &NavGrid, tile: TilePos) -> i8 {
+    grid.cell(tile).map_or(0, |cell| grid.data(cell).height)
 }
 
 /// Inverts a transform by its x and y axes alone, since 2D games often scale z by zero.

@@ -2,7 +2,8 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{Board, Terrain};
+use super::marker::Board;
+use crate::model::Terrain;
 #[cfg(doc)]
 use crate::prelude::*;
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use thiserror::Error;
 
 use super::{FileLimit, MovementRules};
-use crate::{CostError, board::BoardError};
+use crate::model::{BoardError, CostError};
 
 /// A board's rule file or map has a fault. It is logged as an error too.
 ///

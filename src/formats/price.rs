@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::FileFault;
-use crate::board::{Terrain, is_same_name};
+use crate::model::{Terrain, is_same_name};
 
 /// A cost that has yet to be checked.
 #[derive(Deserialize)]

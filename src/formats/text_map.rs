@@ -7,7 +7,10 @@ use bevy_ecs_tilemap::{
 };
 use thiserror::Error;
 
-use crate::board::{Board, BoardError, Crossing, Edge, Terrain};
+use crate::{
+    board::Board,
+    model::{BoardError, Crossing, Edge, Terrain},
+};
 
 const WATER: &str = "water";
 

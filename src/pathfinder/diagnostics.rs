@@ -1,13 +1,16 @@
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
-    platform::time::Instant,
     prelude::*,
 };
 
+#[cfg(doc)]
+use crate::prelude::*;
+use crate::{board::Nav, nav::queries::Tally};
+
 /// Adds each frame's searches to Bevy's diagnostics, from orders, previews and the game's own queries.
-/// Routes of a burst that are found ahead, in the background, take no frame's time and are left out.
+/// Searches of a [`Snapshot`] are left out, such as those that plan a burst of orders between frames.
 ///
 /// It is not in the plugin group, as reading the clock adds a little to every search.
 #[derive(Default)]
@@ -24,34 +27,22 @@ impl SearchDiagnosticsPlugin {
 
 impl Plugin for SearchDiagnosticsPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Tally>()
-            .register_diagnostic(Diagnostic::new(Self::SEARCHES))
+        app.world_mut().get_resource_or_init::<Nav>().tally = Some(default());
+        app.register_diagnostic(Diagnostic::new(Self::SEARCHES))
             .register_diagnostic(Diagnostic::new(Self::TILES))
             .register_diagnostic(Diagnostic::new(Self::TIME).with_suffix("ms"))
             .add_systems(Last, report);
     }
 }
 
-#[derive(Resource, Default)]
-pub struct Tally {
-    searches: AtomicU64,
-    tiles: AtomicU64,
-    nanoseconds: AtomicU64,
-}
-
-impl Tally {
-    pub fn add(&self, began: Instant, tiles: usize) {
-        self.searches.fetch_add(1, Relaxed);
-        self.tiles.fetch_add(tiles as u64, Relaxed);
-        self.nanoseconds.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+fn report(nav: Res<Nav>, mut diagnostics: Diagnostics) {
+    let Some(Tally { searches, tiles, nanoseconds }) = &nav.tally else { return };
+    for (path, count, unit) in [
+        (SearchDiagnosticsPlugin::SEARCHES, searches, 1.0),
+        (SearchDiagnosticsPlugin::TILES, tiles, 1.0),
+        (SearchDiagnosticsPlugin::TIME, nanoseconds, 1e6),
+    ] {
+        let count = count.swap(0, Relaxed);
+        diagnostics.add_measurement(&path, || count as f64 / unit);
     }
-}
-
-fn report(mut tally: ResMut<Tally>, mut diagnostics: Diagnostics) {
-    let Tally { searches, tiles, nanoseconds } = std::mem::take(&mut *tally);
-    diagnostics
-        .add_measurement(&SearchDiagnosticsPlugin::SEARCHES, || searches.into_inner() as f64);
-    diagnostics.add_measurement(&SearchDiagnosticsPlugin::TILES, || tiles.into_inner() as f64);
-    diagnostics
-        .add_measurement(&SearchDiagnosticsPlugin::TIME, || nanoseconds.into_inner() as f64 / 1e6);
 }

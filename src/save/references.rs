@@ -12,9 +12,10 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
-    board::Alliances,
     formats::Placed,
-    movement::{Endings, Gatherings},
+    groups::Groups,
+    model::Alliances,
+    orders::Endings,
     unit::{UnitOf, Units},
 };
 
@@ -35,7 +36,7 @@ pub fn plugin(app: &mut App) {
     // By default, a saved list is merged into the one that is there.
     load_with::<Alliances>(app, load_whole::<Alliances>);
     load_with::<Endings>(app, load_whole::<Endings>);
-    load_with::<Gatherings>(app, load_whole::<Gatherings>);
+    load_with::<Groups>(app, load_whole::<Groups>);
     load_with::<Placed>(app, load_whole::<Placed>);
 }
 

@@ -9,9 +9,12 @@ use bevy_ecs_tilemap::prelude::*;
 use crate::{
     board::Changes,
     formats::{OwnCost, Placed},
-    movement::{Endings, Gatherings, Leg, OrdersGiven, WalkingClock},
+    groups::Groups,
+    orders::{Endings, OrdersGiven},
+    planning::Progress,
     prelude::*,
-    unit::{Fallback, Reserved},
+    stepping::{Segment, WalkingClock},
+    unit::Fallback,
 };
 
 pub fn plugin(app: &mut App) {
@@ -56,14 +59,14 @@ pub const STATE: &[SavedType] = saved_types![
     LayerOffset,
     OwnCost, TerrainName, TileTextureIndex, Terrain, Road, Penalty, Height, KnownTo, Blend,
     // Boards, and what lies between tiles.
-    Diagonals, Wrap, EmptyCells, TerrainByTexture, ChargeTileLeft, Fog, Lift, DepthSort, Placed,
+    Diagonals, Wrap, EmptyCells, TerrainByTexture, ChargeTileLeft, Fog, Lift, DepthSort, Avoidance, PlanningBudget, Placed,
     KnownEmptyCells, Edge, Crossing,
     // Units.
     OnTile, ClassName, UnitOf, MovementClass, Facing, Side, Footprint, UnitLayer, Climbing,
     MovementPoints, OneTurnOrders, PassesAllies, MakesWay, ZoneOfControl, Skirmisher, Hidden, Ambush,
     Weapon, Speed, ManualPace, Paused, PlacedBy, Selectable, Selected, SteeredArrow,
     // Their walks.
-    Order, Route, Leg, Step, Reserved, AwaitingTurn, Provisional, Fallback,
+    Order, Route, Segment, Step, Progress, AwaitingTurn, Provisional, Fallback,
     // Resources.
-    Alliances, PlayerSide, OrdersGiven, WalkingClock, Gatherings, Endings, Changes,
+    Alliances, PlayerSide, OrdersGiven, WalkingClock, Groups, Endings, Changes,
 ];

@@ -1,7 +1,6 @@
 use bevy::{ecs::component::component_clone_ignore, prelude::*};
 
-use super::MovementPoints;
-use crate::board::Place;
+use crate::model::{MovementPoints, Place};
 
 /// On a unit that is where it may not come to rest: the tile that it goes back to if it has to.
 ///

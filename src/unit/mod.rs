@@ -3,118 +3,20 @@
 //! A unit is any entity with a [`UnitOf`] and an [`OnTile`]. It holds the tile that it stands on and,
 //! during a step, the one that it is entering.
 
-mod abilities;
 mod fallback;
-mod occupancy;
-mod points;
+mod position;
 mod provisional;
+mod sync;
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_ecs_tilemap::prelude::*;
-
-use crate::{
-    board::{Board, Changes, MovementClass, Side},
-    movement::Order,
+pub use crate::model::{
+    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, MovementPoints,
+    OneTurnOrders, PassesAllies, Skirmisher, Spending, UnitLayer, Weapon, ZoneOfControl, ZoneRule,
 };
-
-pub use crate::search::Spending;
-pub use abilities::{
-    Adjacency, Ambush, Climbing, Footprint, FootprintCost, Hidden, MakesWay, PassesAllies,
-    Skirmisher, UnitLayer, Weapon, ZoneOfControl, ZoneRule,
-};
-pub use points::{MovementPoints, OneTurnOrders};
+pub use position::{Facing, OnTile, UnitOf, Units};
 pub use provisional::Provisional;
 
 pub(crate) use fallback::Fallback;
-pub(crate) use occupancy::{Footing, Reserved};
 pub(crate) use provisional::OpenedDoor;
+pub(crate) use sync::{copy_column, copy_rule, edit_row, is_in_mid_step};
 
-pub(crate) fn plugin(app: &mut App) {
-    type OwnRules = (
-        MovementClass,
-        Side,
-        Footprint,
-        Climbing,
-        PassesAllies,
-        MakesWay,
-        Skirmisher,
-        UnitLayer,
-        OneTurnOrders,
-    );
-    type RulesForOthers = (ZoneOfControl, Hidden, Weapon, Disabled);
-    app.add_observer(note_change::<Insert<(OwnRules, RulesForOthers)>>)
-        .add_observer(note_change::<Remove<(OwnRules, RulesForOthers)>>);
-    app.add_plugins(occupancy::plugin)
-        .add_observer(|_: On<Insert<MovementPoints>>, mut changes: ResMut<Changes>| {
-            changes.set_changed()
-        })
-        .add_observer(|_: On<Remove<MovementPoints>>, mut changes: ResMut<Changes>| {
-            changes.set_changed()
-        });
-}
-
-fn note_change<E: EventPattern<Event: EntityEvent>>(
-    change: On<E>,
-    units: Query<(Has<Order>, Has<Reserved>), (With<OnTile>, Allow<Disabled>)>,
-    mut changes: ResMut<Changes>,
-) {
-    match units.get(change.event_target()) {
-        Ok((false, false)) => changes.revise_bystanders(),
-        Ok(_) => changes.revise(),
-        Err(_) => {}
-    }
-}
-
-/// The board that a unit is on: the entity of its tilemap.
-///
-/// Remove it to take the unit off the board, even in mid-step. Despawning the board does so too, and
-/// leaves the unit.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component)]
-#[relationship(relationship_target = Units)]
-#[type_path = "bevy_tactical_movement"]
-pub struct UnitOf(pub Entity);
-
-/// The units on a board.
-#[derive(Component, Debug, Default, Reflect)]
-#[reflect(Component)]
-#[relationship_target(relationship = UnitOf)]
-#[require(Board)]
-#[type_path = "bevy_tactical_movement"]
-pub struct Units(Vec<Entity>);
-
-/// The tile that a unit stands on. It changes when a step is complete.
-///
-/// Insert it to place a unit, or to teleport one, which ends the walk that it was on. The plugin
-/// does not check the tile: a unit put in a wall, or on another unit, may walk off it. For a
-/// checked move, see [`MoveTo::teleport`](crate::movement::MoveTo::teleport).
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[component(immutable)]
-#[reflect(Component, Default)]
-#[require(Facing)]
-#[type_path = "bevy_tactical_movement"]
-pub struct OnTile(pub TilePos);
-
-impl OnTile {
-    /// On the tile at `x`, `y`.
-    pub const fn new(x: u32, y: u32) -> Self {
-        Self(TilePos::new(x, y))
-    }
-}
-
-/// The way that a unit last stepped, as a direction in the world. At first it faces down the screen.
-///
-/// `CompassQuadrant::from` and `CompassOctant::from` turn it into a choice of sprite.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component, Default)]
-#[type_path = "bevy_tactical_movement"]
-pub struct Facing(pub Dir2);
-
-impl Default for Facing {
-    fn default() -> Self {
-        Self(Dir2::NEG_Y)
-    }
-}
+pub(crate) use sync::plugin;

@@ -3,8 +3,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Facing, MovementPoints};
-use crate::board::{Crossing, Place};
+use super::position::Facing;
+use crate::model::{Crossing, MovementPoints, Place};
 #[cfg(doc)]
 use crate::prelude::*;
 

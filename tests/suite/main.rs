@@ -12,6 +12,7 @@ mod formats;
 mod game;
 mod glide;
 mod golden;
+mod imports;
 mod landing;
 #[cfg(all(feature = "overlay", feature = "picking"))]
 mod leaks;
@@ -24,6 +25,7 @@ mod orders;
 mod overlay;
 #[cfg(feature = "picking")]
 mod player;
+mod plugins;
 mod pockets;
 #[cfg(feature = "picking")]
 mod pointer;
@@ -34,6 +36,7 @@ mod saves;
 mod scale;
 mod schedule;
 mod selection;
+mod snapshots;
 mod soak;
 mod tables;
 mod text_maps;

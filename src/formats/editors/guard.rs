@@ -12,8 +12,8 @@ use bevy::{
 };
 
 use crate::{
-    board::BoardError,
     formats::{FileFault, FileLimit},
+    model::BoardError,
 };
 
 /// The loader that a guard stands in front of.

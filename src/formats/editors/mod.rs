@@ -41,13 +41,13 @@ impl Plugin for EditorsPlugin {
 }
 
 /// A board that is being made from a map.
-struct Draft<'a, 'w, 's> {
+struct BoardBuilder<'a, 'w, 's> {
     board: Entity,
     file: String,
     commands: &'a mut Commands<'w, 's>,
 }
 
-impl Draft<'_, '_, '_> {
+impl BoardBuilder<'_, '_, '_> {
     fn report(&mut self, fault: FileFault) {
         FileError::report(self.commands, self.board, &self.file, fault);
     }

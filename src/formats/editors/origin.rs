@@ -3,7 +3,7 @@
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
-use super::Draft;
+use super::BoardBuilder;
 use crate::prelude::*;
 
 /// On a board: where its tile 0,0 lies among the cells of this file, with y up.
@@ -13,7 +13,7 @@ struct Origin {
     cell: IVec2,
 }
 
-impl Draft<'_, '_, '_> {
+impl BoardBuilder<'_, '_, '_> {
     /// Call this after the board has its tiles, and before any unit is placed on them.
     pub fn set_origin(&mut self, cell: IVec2) {
         let origin = Origin { file: self.file.clone(), cell };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-use super::Draft;
+use super::BoardBuilder;
 use crate::prelude::*;
 
 /// On a board: the names on its new tiles. They are looked at once the game has dressed its units.
@@ -16,7 +16,7 @@ pub struct NewNames {
     is_due: bool,
 }
 
-impl Draft<'_, '_, '_> {
+impl BoardBuilder<'_, '_, '_> {
     /// The map itself gives no cost to any of these names.
     pub fn expect_prices(&mut self, names: BTreeSet<String>) {
         if !names.is_empty() {

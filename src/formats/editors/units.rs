@@ -3,7 +3,7 @@
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
-use super::Draft;
+use super::BoardBuilder;
 use crate::{
     formats::placed::{Placed, PlacedUnits, despawn_placed_by},
     prelude::*,
@@ -25,16 +25,16 @@ pub struct UnitPlaced<T: Send + Sync + 'static> {
     pub object: T,
 }
 
-pub struct Recruit<T> {
+pub struct UnitSpawn<T> {
     pub name: String,
     /// On the board, or off it.
     pub tile: IVec2,
     pub object: T,
 }
 
-impl Draft<'_, '_, '_> {
+impl BoardBuilder<'_, '_, '_> {
     /// Places the units of the map or level called `source`, after the board has its tiles.
-    pub fn place<T: Send + Sync + 'static>(&mut self, source: String, recruits: Vec<Recruit<T>>) {
+    pub fn place<T: Send + Sync + 'static>(&mut self, source: String, spawns: Vec<UnitSpawn<T>>) {
         let (board, file) = (self.board, self.file.clone());
         self.commands.queue(move |world: &mut World| {
             let Ok(mut map) = world.get_entity_mut(board) else { return };
@@ -43,7 +43,7 @@ impl Draft<'_, '_, '_> {
                 placed.get_mut().0.push(source.clone());
                 // This fails only once the app's systems are gone.
                 world
-                    .run_system_cached_with(spawn_units, (board, file, PlacedBy(source), recruits))
+                    .run_system_cached_with(spawn_units, (board, file, PlacedBy(source), spawns))
                     .ok();
             }
         });
@@ -69,13 +69,13 @@ fn despawn_other_units(
 }
 
 fn spawn_units<T: Send + Sync + 'static>(
-    In((board, file, source, recruits)): In<(Entity, String, PlacedBy, Vec<Recruit<T>>)>,
+    In((board, file, source, spawns)): In<(Entity, String, PlacedBy, Vec<UnitSpawn<T>>)>,
     geometry: BoardGeometry,
     transforms: TransformHelper,
     mut commands: Commands,
 ) {
     let z = transforms.compute_global_transform(board).unwrap_or_default().translation().z + 1.0;
-    for Recruit { name, tile, object } in recruits {
+    for UnitSpawn { name, tile, object } in spawns {
         let tile = UVec2::try_from(tile).ok().map(TilePos::from);
         match tile.filter(|&tile| geometry.tile_entity(Place::new(board, tile)).is_some()) {
             Some(tile) => {

@@ -16,9 +16,12 @@ use super::{
     FileFault,
     loading::{Awaiting, Files, Progress, name_of, read_file, stop_waiting},
 };
-use crate::board::{Board, MovementClass, Terrain, fold};
 #[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::Board,
+    model::{MovementClass, Terrain, fold},
+};
 use names::Rulebook;
 
 pub(crate) use names::OwnCost;

@@ -11,8 +11,9 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::{BoardRules, MovementRules};
 use crate::{
-    board::{InternedName, LayerOf, MovementClass, Terrain},
+    board::LayerOf,
     formats::{FileError, FileFault},
+    model::{InternedName, MovementClass, Terrain},
     unit::UnitOf,
 };
 

@@ -11,8 +11,8 @@ use serde::{
 
 use super::{Definitions, MovementRules};
 use crate::{
-    board::{InternedName, MovementClass, Terrain, fold},
     formats::{FileFault, FileLimit, price::Price},
+    model::{InternedName, MovementClass, Terrain, fold},
 };
 
 /// What every format has. It is read first, since a later format's other fields would be typos here.

@@ -10,25 +10,25 @@ use crate::{interaction::selection::Viewer, prelude::*};
 pub type Painted = EntityHashMap<Mesh>;
 
 #[derive(SystemParam)]
-pub struct Studio<'w, 's> {
+pub struct OverlayParams<'w, 's> {
     style: Res<'w, OverlayStyle>,
     geometry: BoardGeometry<'w, 's>,
     viewer: Viewer<'w, 's>,
 }
 
-struct Easel<'a> {
+struct MeshBuilder<'a> {
     style: &'a OverlayStyle,
     geometry: &'a BoardGeometry<'a, 'a>,
     explorers: Sides,
     boards: EntityHashMap<Option<Marks<'a>>>,
 }
 
-impl<'a> Easel<'a> {
-    fn new(studio: &'a Studio) -> Self {
+impl<'a> MeshBuilder<'a> {
+    fn new(params: &'a OverlayParams) -> Self {
         Self {
-            style: &studio.style,
-            geometry: &studio.geometry,
-            explorers: studio.viewer.explorers(),
+            style: &params.style,
+            geometry: &params.geometry,
+            explorers: params.viewer.explorers(),
             boards: default(),
         }
     }
@@ -64,59 +64,59 @@ impl<'a> Easel<'a> {
     }
 }
 
-pub fn danger(studio: Studio, zone: Option<Res<DangerZone>>) -> Painted {
-    let mut easel = Easel::new(&studio);
-    let color = studio.style.danger;
-    easel.on_each(zone.iter().flat_map(|zone| zone.iter()), |marks, _, tiles| {
+pub fn danger(params: OverlayParams, zone: Option<Res<DangerZone>>) -> Painted {
+    let mut builder = MeshBuilder::new(&params);
+    let color = params.style.danger;
+    builder.on_each(zone.iter().flat_map(|zone| zone.iter()), |marks, _, tiles| {
         marks.hatch(tiles, color);
         marks.border(tiles, color);
     });
-    easel.finish()
+    builder.finish()
 }
 
-pub fn ranges(studio: Studio, previews: Query<&RangePreview>) -> Painted {
-    let mut easel = Easel::new(&studio);
+pub fn ranges(params: OverlayParams, previews: Query<&RangePreview>) -> Painted {
+    let mut builder = MeshBuilder::new(&params);
     for RangePreview { range, reach } in &previews {
-        let OverlayStyle { range: tint, range_border, reach: bracket, .. } = *studio.style;
-        easel.on_each(range.iter().map(|(place, _)| place), |marks, _, tiles| {
+        let OverlayStyle { range: tint, range_border, reach: bracket, .. } = *params.style;
+        builder.on_each(range.iter().map(|(place, _)| place), |marks, _, tiles| {
             marks.fill(tiles, tint);
             marks.border(tiles, range_border);
         });
         let beyond = reach.iter().filter(|&place| !range.contains(place));
-        easel.on_each(beyond, |marks, _, tiles| marks.brackets(tiles, bracket));
+        builder.on_each(beyond, |marks, _, tiles| marks.brackets(tiles, bracket));
     }
-    easel.finish()
+    builder.finish()
 }
 
 pub fn cursor(
-    studio: Studio,
+    params: OverlayParams,
     hovered: Res<HoveredTile>,
     selected: Query<(Entity, &UnitOf, &OnTile, Option<&RoutePreview>), With<Selected>>,
     standing_orders: Query<(&Route, Option<&Side>), With<AwaitingTurn>>,
     mut paths: Pathfinder,
 ) -> Painted {
-    let (mut easel, style) = (Easel::new(&studio), &*studio.style);
+    let (mut builder, style) = (MeshBuilder::new(&params), &*params.style);
     if let Some(place) = hovered.0 {
-        easel.on(place.board, |marks| marks.frame(place.tile, style.hovered));
+        builder.on(place.board, |marks| marks.frame(place.tile, style.hovered));
     }
     for (unit, board, tile, preview) in &selected {
-        easel.on(board.0, |marks| marks.frame(tile.0, style.selected));
+        builder.on(board.0, |marks| marks.frame(tile.0, style.selected));
         let is_players = |&(_, side): &(_, Option<&Side>)| {
-            studio.viewer.player.as_ref().is_none_or(|player| side == Some(&player.0))
+            params.viewer.player.as_ref().is_none_or(|player| side == Some(&player.0))
         };
         if let Some((route, _)) = standing_orders.get(unit).ok().filter(is_players) {
             // The order itself is looked at again only when the unit's next turn comes.
             let as_things_stand =
                 paths.follow(unit, route.places()).or_else(|_| paths.route(unit, route.end()));
-            as_things_stand.iter().for_each(|route| easel.arrow(route, style.standing_order));
+            as_things_stand.iter().for_each(|route| builder.arrow(route, style.standing_order));
         }
         let Some(RoutePreview { goal, route }) = preview else {
             continue;
         };
-        route.iter().for_each(|route| easel.arrow(route, style.route));
+        route.iter().for_each(|route| builder.arrow(route, style.route));
         if !route.as_ref().is_ok_and(|route| route.end() == *goal) {
-            easel.on(goal.board, |marks| marks.cross(goal.tile));
+            builder.on(goal.board, |marks| marks.cross(goal.tile));
         }
     }
-    easel.finish()
+    builder.finish()
 }

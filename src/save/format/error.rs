@@ -3,7 +3,7 @@ use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
 use super::SaveFormat;
-use crate::pathfinder::RouteError;
+use crate::model::RouteError;
 
 /// Why a game cannot be saved or loaded. The world is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]

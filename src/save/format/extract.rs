@@ -13,7 +13,7 @@ use super::{
     outsiders,
     schema::Schema,
 };
-use crate::board::{Board, LayerOf, LayerOffset, Mirror};
+use crate::board::{Board, LayerOf, LayerOffset, Nav};
 
 pub fn extract(world: &mut World, schema: &Schema, maps: &[Entity]) -> DynamicWorld {
     let filter = WorldFilter::Allowlist(schema.entries.iter().map(|entry| entry.id).collect());
@@ -79,7 +79,7 @@ fn covering_tiles(world: &World, held: &[Entity]) -> EntityHashSet {
     let counting = |(map, at): (Entity, TilePos)| {
         let board = world.get::<LayerOf>(map).map_or(map, |of| of.0);
         let offset = world.get::<LayerOffset>(map).filter(|_| board != map).copied();
-        let grid = world.get::<Mirror>(board)?.grid().ok()?;
+        let grid = world.resource::<Nav>().grid(board)?;
         let cell =
             grid.cell(UVec2::from(at).checked_add_signed(offset.unwrap_or_default().0)?.into())?;
         grid.tiles(cell).find(|tile| site(tile) == Some((map, at)))

@@ -12,7 +12,7 @@ use super::{
     schema::Schema,
     writer::{Cast, Part, Writer, parents},
 };
-use crate::{MovementPlugin, movement::find_unsound_unit};
+use crate::{plugins::MovementPlugin, stepping::find_invalid_unit};
 
 pub struct Rehearsal {
     pub world: World,
@@ -31,7 +31,7 @@ impl Rehearsal {
             Writer::new(&mut world, &schema, saved, Cast::new(), |it| !it.is::<Disabled>());
         writer.write(&mut world);
         writer.restore(&mut world);
-        if let Ok(Some((tile, error))) = world.run_system_cached(find_unsound_unit) {
+        if let Some((tile, error)) = find_invalid_unit(&world) {
             return Err(SaveError::UnsoundUnit { tile, error });
         }
         let copies = saved.entities.iter().map(|it| it.entity).zip(writer.entities()).collect();

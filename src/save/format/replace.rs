@@ -8,7 +8,7 @@ use super::{
     schema::{Role, Schema},
     writer::{Cast, Writer},
 };
-use crate::{board::Board, movement::report_endings, unit::OnTile};
+use crate::{board::Board, orders::report_endings, unit::OnTile};
 
 /// An observer can answer each despawn with a spawn.
 const MOST_SWEEPS: usize = 8;

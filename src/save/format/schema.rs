@@ -15,7 +15,8 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::{SaveError, notes::NOTES};
 use crate::{
-    board::{Board, Edge, LayerOf},
+    board::{Board, LayerOf},
+    model::Edge,
     save::types::{SHAPE, STATE, SavedType},
     unit::{OnTile, Units},
 };

@@ -8,6 +8,7 @@ mod model;
 mod play;
 mod referee;
 mod script;
+mod snapshots;
 
 use std::{
     collections::BTreeMap,

@@ -114,8 +114,7 @@ fn wind_down(world: &mut World) {
     }
 }
 
-pub fn play(script: &Script, run: Run) -> Referee {
-    const LONGEST: u32 = BUSY + 16 * 300;
+fn set_up(script: &Script, run: Run) -> Game {
     let mut game = new_game(script.size);
     game.configure(script.kind);
     let (board, mut tiles) = (game.board, every_tile(script.size).collect::<Vec<_>>());
@@ -127,6 +126,29 @@ pub fn play(script: &Script, run: Run) -> Referee {
     tiles.into_iter().for_each(|tile| _ = game.spawn_tile(tile, Terrain::new(1)));
     game.spawn(LayerOf(board));
     game.insert_resource(Cues(script.cues.clone()));
+game
+}
+
+/// The rest of a frame has nothing to do here, and would take most of the time.
+pub fn run_tick(game: &mut Game) {
+    game.world_mut().resource_mut::<Time>().advance_by(TICK);
+    game.world_mut().run_schedule(FixedUpdate);
+}
+
+/// A game after so many ticks, with no more cues and no referee.
+pub fn begin(script: &Script, ticks: u32) -> Game {
+    let mut game = set_up(script, Run::Plain);
+    for tick in 0..ticks {
+        game.world_mut().resource_mut::<Referee>().tick = tick;
+        run_tick(&mut game);
+    }
+    game.world_mut().resource_mut::<Cues>().0.clear();
+    game.world_mut().resource_mut::<Referee>().is_dismissed = true;
+    game
+}
+
+pub fn play(script: &Script, run: Run) -> Referee { const LONGEST: u32 = BUSY + 16 * 300;
+let mut game = set_up(script, run);
 
     let is_busy = |game: &mut Game| {
         let mut busy = game
@@ -139,10 +161,8 @@ pub fn play(script: &Script, run: Run) -> Referee {
         if tick >= BUSY {
             wind_down(game.world_mut());
         }
-        // The rest of a frame has nothing to do here, and would take most of the time.
-        game.world_mut().resource_mut::<Time>().advance_by(TICK);
-        game.world_mut().run_schedule(FixedUpdate);
-        if let Run::Interrupted(saves) = run {
+        run_tick(&mut game);
+if let Run::Interrupted(saves) = run {
             if tick % 7 == 0 {
                 let units = action::units(game.world_mut());
                 game.ask(|paths| {

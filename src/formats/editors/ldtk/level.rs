@@ -11,7 +11,7 @@ use bevy_ecs_tilemap::prelude::*;
 
 use crate::formats::{
     TerrainName,
-    editors::{Draft, units::Recruit},
+    editors::{BoardBuilder, units::UnitSpawn},
 };
 
 /// A level, and the tiles of the board that it covers.
@@ -59,13 +59,13 @@ impl Site<'_> {
     /// middle.
     pub(super) fn spawn_tiles(
         &self,
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         terrain: &[&LayerDefinition],
         others: &[Self],
         names: &mut BTreeSet<String>,
     ) -> Entity {
         let name = Name::new(format!("Board tiles of {}", self.level.identifier));
-        let parent = draft.commands.spawn((name, LevelParent, ChildOf(draft.board))).id();
+        let parent = builder.commands.spawn((name, LevelParent, ChildOf(builder.board))).id();
         let layers: Vec<_> = (terrain.iter().rev())
             .filter_map(|layer| Some((instance(self.level, layer)?, value_names(layer))))
             .collect();
@@ -77,7 +77,7 @@ impl Site<'_> {
                 continue;
             }
             let tile =
-                (TilePos::from(position.as_uvec2()), TilemapId(draft.board), ChildOf(parent));
+                (TilePos::from(position.as_uvec2()), TilemapId(builder.board), ChildOf(parent));
             let middle = self.offset + cell * self.cell + self.cell / 2;
             let topmost = layers.iter().find_map(|(layer, names)| {
                 let value = value_at(layer, middle)?;
@@ -86,25 +86,25 @@ impl Site<'_> {
             match topmost {
                 Some(name) => {
                     names.insert(name.clone());
-                    draft.commands.spawn((tile, TerrainName::new(name)))
+                    builder.commands.spawn((tile, TerrainName::new(name)))
                 }
-                None => draft.commands.spawn(tile),
+                None => builder.commands.spawn(tile),
             };
         }
         parent
     }
 
-    pub fn recruits(&self, layer: &LayerInstance) -> Vec<Recruit<EntityInstance>> {
+    pub fn spawns(&self, layer: &LayerInstance) -> Vec<UnitSpawn<EntityInstance>> {
         let offset = offset_of(layer) - self.offset;
-        let recruit = |entity: &EntityInstance| {
+        let unit_spawn = |entity: &EntityInstance| {
             // The pivot is often on the edge of a cell, and means the cell that the entity is in.
             let inward = (0.5 - entity.pivot)
                 * ivec2(entity.width, entity.height).min(IVec2::splat(self.cell)).as_vec2();
             let cell = ((entity.px + offset).as_vec2() + inward) / self.cell as f32;
             let tile = self.tile(cell.floor().as_ivec2());
-            Recruit { name: entity.identifier.clone(), tile, object: entity.clone() }
+            UnitSpawn { name: entity.identifier.clone(), tile, object: entity.clone() }
         };
-        layer.entity_instances.iter().map(recruit).collect()
+        layer.entity_instances.iter().map(unit_spawn).collect()
     }
 
     /// LDtk counts rows from the top.

@@ -21,7 +21,7 @@ use bevy_ecs_ldtk::{
     assets::LdtkProjectData, ldtk::Level, prelude::*, systems::process_ldtk_levels,
 };
 
-use super::Draft;
+use super::BoardBuilder;
 use crate::{
     formats::loading::{Awaiting, Files, Progress, name_of, stop_waiting},
     prelude::*,
@@ -192,67 +192,67 @@ fn make_boards(
         }
         tiles.source = Some((file.id(), selected.clone()));
 
-        let mut draft = Draft { board, file: name_of(&file), commands: &mut commands };
+        let mut builder = BoardBuilder { board, file: name_of(&file), commands: &mut commands };
         if is_replaced {
-            draft.keep_units_of(Vec::new());
+            builder.keep_units_of(Vec::new());
             // A copy of a project has the same iids, and the loader would keep the old levels.
             if selected.iids.iter().any(|iid| tiles.parents.contains_key(iid.get())) {
-                draft.commands.entity(board).try_insert(Respawn);
+                builder.commands.entity(board).try_insert(Respawn);
             }
         }
-        tiles.remake(&mut draft, settings, project, &levels, selected);
+        tiles.remake(&mut builder, settings, project, &levels, selected);
     }
 }
 
 impl LevelTiles {
     fn remake(
         &mut self,
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         settings: &LdtkBoard,
         project: &LdtkProject,
         levels: &Levels,
         selected: &LevelSet,
     ) {
         let (loader, levels) = (levels.settings(), levels.of(project));
-        let chart = Chart::new(draft, project.json_data(), settings, loader.level_spawn_behavior);
+        let chart = Chart::new(builder, project.json_data(), settings, loader.level_spawn_behavior);
         let mut admitted = levels.clone();
         admitted.retain(|level| selected.iids.contains(&LevelIid::new(&level.iid)));
         if !admitted.iter().any(|level| level.world_depth == settings.depth) {
-            draft.report(FileFault::NoLevel(settings.depth));
+            builder.report(FileFault::NoLevel(settings.depth));
         }
         let mut checks = LevelChecks::new(project, &loader);
         admitted
-            .retain(|it| checks.admit(it).map_err(|fault| draft.refuse_level(it, fault)).is_ok());
-        let plan = chart.lay_out(draft, &levels, &admitted);
+            .retain(|it| checks.admit(it).map_err(|fault| builder.refuse_level(it, fault)).is_ok());
+        let plan = chart.lay_out(builder, &levels, &admitted);
 
         let in_place =
             levels.iter().filter(|it| it.world_depth == settings.depth && !plan.has_replaced(it));
-        draft.keep_units_of(in_place.map(|level| level.iid.clone()).collect());
+        builder.keep_units_of(in_place.map(|level| level.iid.clone()).collect());
         // A level that stays keeps its tiles, with whatever the game has done to them.
         let is_stale = std::mem::take(&mut self.are_stale);
         let stays =
             |iid: &String| !is_stale && plan.shown.iter().any(|site| site.level.iid == *iid);
         for (_, parent) in self.parents.extract_if(|iid, _| !stays(iid)) {
-            draft.commands.entity(parent).try_despawn();
+            builder.commands.entity(parent).try_despawn();
         }
-        draft.commands.entity(draft.board).try_insert(plan.shape());
+        builder.commands.entity(builder.board).try_insert(plan.shape());
         let mut names = BTreeSet::new();
         for site in &plan.shown {
             (self.parents.entry(site.level.iid.clone())).or_insert_with(|| {
-                site.spawn_tiles(draft, &chart.terrain, &plan.sites, &mut names)
+                site.spawn_tiles(builder, &chart.terrain, &plan.sites, &mut names)
             });
         }
-        draft.expect_prices(names);
+        builder.expect_prices(names);
         if let Some(origin) = plan.origin {
-            draft.set_origin(origin);
+            builder.set_origin(origin);
         }
         // An entity can stand on a cell of the next level.
         for site in &plan.shown {
             if let Some(layer) = chart.units.and_then(|layer| instance(site.level, layer)) {
-                draft.place(site.level.iid.clone(), site.recruits(layer));
+                builder.place(site.level.iid.clone(), site.spawns(layer));
             }
         }
-        draft.commands.entity(draft.board).try_remove::<Awaiting<LdtkBoard>>();
+        builder.commands.entity(builder.board).try_remove::<Awaiting<LdtkBoard>>();
     }
 }
 

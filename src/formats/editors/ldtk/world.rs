@@ -13,11 +13,12 @@ use super::{
     level::{Site, instance, offset_of},
 };
 use crate::{
-    board::{BoardError, Layout, is_same_name},
+    board::Layout,
     formats::{
         FileFault, FileLimit,
-        editors::{Draft, guard::area},
+        editors::{BoardBuilder, guard::area},
     },
+    model::{BoardError, is_same_name},
 };
 
 /// How a project is read.
@@ -64,7 +65,7 @@ impl Plan<'_> {
 
 impl<'a> Chart<'a> {
     pub(super) fn new(
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         project: &'a LdtkJson,
         settings: &LdtkBoard,
         behavior: LevelSpawnBehavior,
@@ -74,7 +75,7 @@ impl<'a> Chart<'a> {
         };
         let mut find = |kind, name: &String| {
             layers(kind).find(|layer| is_same_name(&layer.identifier, name)).or_else(|| {
-                draft.report(FileFault::UnknownLayer(name.clone()));
+                builder.report(FileFault::UnknownLayer(name.clone()));
                 None
             })
         };
@@ -90,7 +91,7 @@ impl<'a> Chart<'a> {
         let ground = terrain.first().copied().or(drawn).or(units).or(upwards().next());
         let cell = ground.map_or(project.default_grid_size, |ground| ground.grid_size);
         for layer in terrain.extract_if(.., |layer| layer.grid_size != cell) {
-            draft.report(FileFault::LayerOffGrid(layer.identifier.clone()));
+            builder.report(FileFault::LayerOffGrid(layer.identifier.clone()));
         }
         let cell = cell.clamp(*GRID_SIZES.start(), *GRID_SIZES.end());
         Self { terrain, units, ground, cell, depth: settings.depth, behavior }
@@ -99,7 +100,7 @@ impl<'a> Chart<'a> {
     /// The board spans every level of its depth, so that no tile moves when another level spawns.
     pub(super) fn lay_out<'l>(
         &self,
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         levels: &[&'l Level],
         admitted: &[&Level],
     ) -> Plan<'l> {
@@ -108,7 +109,7 @@ impl<'a> Chart<'a> {
         for level in levels.iter().filter(|level| level.world_depth == self.depth) {
             match self.site(level) {
                 Ok(site) => sites.push(site),
-                Err(fault) if is_admitted(level) => draft.refuse_level(level, fault),
+                Err(fault) if is_admitted(level) => builder.refuse_level(level, fault),
                 Err(_) => {}
             }
         }
@@ -119,7 +120,7 @@ impl<'a> Chart<'a> {
         }
         let mut size = sites.iter().map(Site::end).fold(IVec2::ONE, IVec2::max).as_uvec2();
         if let Err(fault) = check_size(size) {
-            draft.report(fault);
+            builder.report(fault);
             (size, sites) = (UVec2::ONE, Vec::new());
         }
 
@@ -128,11 +129,11 @@ impl<'a> Chart<'a> {
             let tiles: i64 =
                 shown.iter().chain([site]).map(|it| i64::from(it.size.element_product())).sum();
             if shown.iter().any(|other| other.overlaps(site)) {
-                draft.report(FileFault::LevelOverlaps(site.level.identifier.clone()));
+                builder.report(FileFault::LevelOverlaps(site.level.identifier.clone()));
             } else if shown.first().is_some_and(|first| first.origin() != site.origin()) {
-                draft.report(FileFault::LevelOffGrid(site.level.identifier.clone()));
+                builder.report(FileFault::LevelOffGrid(site.level.identifier.clone()));
             } else if let Err(fault) = FileLimit::Tiles.check(tiles) {
-                draft.refuse_level(site.level, fault);
+                builder.refuse_level(site.level, fault);
             } else {
                 shown.push(*site);
             }
@@ -168,7 +169,7 @@ fn check_size(size: UVec2) -> Result<u64, FileFault> {
     area(BoardError::check(size)?)
 }
 
-impl Draft<'_, '_, '_> {
+impl BoardBuilder<'_, '_, '_> {
     pub(super) fn refuse_level(&mut self, level: &Level, fault: FileFault) {
         self.report(FileFault::LevelRefused {
             level: level.identifier.clone(),

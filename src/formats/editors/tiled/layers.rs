@@ -8,8 +8,9 @@ use super::{
     pictures::Pictures,
 };
 use crate::{
-    board::{LayerOf, LayerOffset, Layout, is_same_name},
-    formats::{FileFault, editors::Draft},
+    board::{LayerOf, LayerOffset, Layout},
+    formats::{FileFault, editors::BoardBuilder},
+    model::is_same_name,
 };
 
 /// How far under the map its lowest layer may lie. The default camera sees down to 1,000.
@@ -51,7 +52,7 @@ impl SpawnedLayers<'_, '_> {
     /// Makes a layer of each tilemap that has tiles.
     pub(super) fn join(
         &mut self,
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         asset: &TiledMapAsset,
         storage: &TiledMapStorage,
         anchor: TilemapAnchor,
@@ -73,7 +74,7 @@ impl SpawnedLayers<'_, '_> {
                 let Ok((tileset, &tile, has_tiles)) = self.tilemaps.get(entity) else { continue };
                 let Some(pictures) = tileset_from_map(&asset.map, tileset.0) else { continue };
                 if !self.pictures.can_be_drawn(entity, pictures) {
-                    draft.commands.entity(entity).try_despawn();
+                    builder.commands.entity(entity).try_despawn();
                     continue;
                 }
                 self.pictures.renumber(entity, pictures);
@@ -87,11 +88,11 @@ impl SpawnedLayers<'_, '_> {
                 let (lowest, origin, ..) =
                     *ground.get_or_insert((parent, offset, tile, realignment));
                 let offset = cells_moved(&asset.map, offset - origin).map(|it| it * ivec2(1, -1));
-                let mut tilemap = draft.commands.entity(entity);
+                let mut tilemap = builder.commands.entity(entity);
                 if let Some(offset) = offset.filter(|&offset| offset != IVec2::ZERO) {
                     tilemap.try_insert(LayerOffset(offset));
                 }
-                tilemap.try_insert((LayerOf(draft.board), kind));
+                tilemap.try_insert((LayerOf(builder.board), kind));
                 let (layer_name, is_ground) = (layer.name.clone(), parent == lowest);
                 tilemaps.push(Tilemap {
                     entity,
@@ -102,10 +103,10 @@ impl SpawnedLayers<'_, '_> {
                 });
             }
         }
-        report_left_out(draft, asset, &tilemaps);
+        report_left_out(builder, asset, &tilemaps);
 
         let (_, ground_offset, tile, realignment) =
-            ground.unwrap_or((draft.board, Vec2::ZERO, Vec2::from(cell).into(), Vec2::ZERO));
+            ground.unwrap_or((builder.board, Vec2::ZERO, Vec2::from(cell).into(), Vec2::ZERO));
         // In Tiled, a picture and its cell share a bottom left corner. The loader centres it, unless
         // the map is isometric.
         let overhang = match kind {
@@ -146,22 +147,27 @@ impl SpawnedLayers<'_, '_> {
     }
 
     /// The units are drawn in place of these objects.
-    pub(super) fn hide_objects(&self, draft: &mut Draft, storage: &TiledMapStorage, name: &str) {
+    pub(super) fn hide_objects(
+        &self,
+        builder: &mut BoardBuilder,
+        storage: &TiledMapStorage,
+        name: &str,
+    ) {
         for (_, layer) in storage.layers() {
             if let Ok((TiledLayer::Objects, its)) = self.layers.get(layer)
                 && is_same_name(&its.0, name)
             {
-                draft.commands.entity(layer).try_insert(Visibility::Hidden);
+                builder.commands.entity(layer).try_insert(Visibility::Hidden);
             }
         }
     }
 
     /// A map that was cloned with its children has copies of layers that its loader never made.
-    pub(super) fn despawn_strays(&self, draft: &mut Draft, storage: &TiledMapStorage) {
+    pub(super) fn despawn_strays(&self, builder: &mut BoardBuilder, storage: &TiledMapStorage) {
         let own: HashSet<_> = storage.layers().map(|(_, layer)| layer).collect();
-        for child in self.children.relationship_sources::<Children>(draft.board) {
+        for child in self.children.relationship_sources::<Children>(builder.board) {
             if self.layers.contains(child) && !own.contains(&child) {
-                draft.commands.entity(child).try_despawn();
+                builder.commands.entity(child).try_despawn();
             }
         }
     }
@@ -179,7 +185,7 @@ fn true_type(asset: &TiledMapAsset) -> TilemapType {
 }
 
 /// Names each tileset that is not drawn, and the first tile of each layer that is not.
-fn report_left_out(draft: &mut Draft, asset: &TiledMapAsset, tilemaps: &[Tilemap]) {
+fn report_left_out(builder: &mut BoardBuilder, asset: &TiledMapAsset, tilemaps: &[Tilemap]) {
     let corner = super::grid::top_left_cell(&asset.map);
     let mut is_missing = vec![false; asset.map.tilesets().len()];
     for (layer, _) in flatten(&asset.map) {
@@ -191,7 +197,7 @@ fn report_left_out(draft: &mut Draft, asset: &TiledMapAsset, tilemaps: &[Tilemap
         });
         if let Some(&([y, x], id)) = lost.iter().min() {
             let (layer, cell) = (layer.name.clone(), ivec2(x, y));
-            draft.report(match id {
+            builder.report(match id {
                 TURNED_IDS.. => FileFault::TurnedHex { layer, cell },
                 _ => FileFault::UnknownTile { layer, cell },
             });
@@ -199,6 +205,6 @@ fn report_left_out(draft: &mut Draft, asset: &TiledMapAsset, tilemaps: &[Tilemap
     }
     tilemaps.iter().for_each(|tilemap| is_missing[tilemap.tileset as usize] = false);
     for (tileset, _) in asset.map.tilesets().iter().zip(is_missing).filter(|&(_, it)| it) {
-        draft.report(FileFault::TilesetLeftOut(tileset.name.clone()));
+        builder.report(FileFault::TilesetLeftOut(tileset.name.clone()));
     }
 }

@@ -10,7 +10,7 @@ mod terrain;
 use bevy::{asset::AssetTrackingSystems, ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tiled::prelude::*;
 
-use super::Draft;
+use super::BoardBuilder;
 use crate::{
     formats::loading::{Awaiting, Files, name_of, stop_waiting},
     prelude::*,
@@ -127,30 +127,30 @@ fn make_board(
     let Ok((settings, TiledMap(file), storage, anchor, spacing)) = maps.get(board) else { return };
     // The event goes on to each of the map's ancestors.
     let Some(asset) = assets.get(file).filter(|_| created.entity == board) else { return };
-    let mut draft = Draft { board, file: name_of(file), commands: &mut commands };
-    draft.keep_units_of(vec![draft.file.clone()]);
+    let mut builder = BoardBuilder { board, file: name_of(file), commands: &mut commands };
+    builder.keep_units_of(vec![builder.file.clone()]);
 
     // The size comes last, so that the board reads its tiles once.
-    draft.commands.entity(board).try_remove::<TilemapSize>();
-    layers.despawn_strays(&mut draft, storage);
+    builder.commands.entity(board).try_remove::<TilemapSize>();
+    layers.despawn_strays(&mut builder, storage);
     layers.stack(asset, storage, *spacing);
-    let joined = layers.join(&mut draft, asset, storage, *anchor);
-    tiles.paint(&mut draft, asset, &joined.tilemaps, settings.cost_property.as_deref());
-    draft.commands.entity(board).try_insert(joined.shape);
+    let joined = layers.join(&mut builder, asset, storage, *anchor);
+    tiles.paint(&mut builder, asset, &joined.tilemaps, settings.cost_property.as_deref());
+    builder.commands.entity(board).try_insert(joined.shape);
     // A finite map does not record on which side it has grown.
     if asset.map.infinite() {
         let corner = grid::top_left_cell(&asset.map);
-        draft.set_origin(ivec2(corner.x, -corner.y - asset.tilemap_size.y as i32));
+        builder.set_origin(ivec2(corner.x, -corner.y - asset.tilemap_size.y as i32));
     }
-    draft.commands.entity(board).try_remove::<Awaiting<TiledBoard>>();
+    builder.commands.entity(board).try_remove::<Awaiting<TiledBoard>>();
 
     if let Err(error) = BoardError::check(asset.tilemap_size.into()) {
-        draft.report(error.into());
+        builder.report(error.into());
     } else if let Some(name) = &settings.unit_layer {
-        layers.hide_objects(&mut draft, storage, name);
-        match objects::recruits(asset, name, joined.ground_offset) {
-            Some(recruits) => draft.place(draft.file.clone(), recruits),
-            None => draft.report(FileFault::UnknownLayer(name.clone())),
+        layers.hide_objects(&mut builder, storage, name);
+        match objects::spawns(asset, name, joined.ground_offset) {
+            Some(spawns) => builder.place(builder.file.clone(), spawns),
+            None => builder.report(FileFault::UnknownLayer(name.clone())),
         }
     }
 }

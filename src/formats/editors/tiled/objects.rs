@@ -10,22 +10,22 @@ use bevy_ecs_tiled::prelude::{
 };
 
 use super::grid::{cell_at, flatten, projection, top_left_cell};
-use crate::{board::is_same_name, formats::editors::units::Recruit};
+use crate::{formats::editors::units::UnitSpawn, model::is_same_name};
 
 /// The objects of every object layer of this name, unless there is no such layer. The board lies
 /// under a layer whose offset is `ground`.
-pub fn recruits(
+pub fn spawns(
     asset: &TiledMapAsset,
     name: &str,
     ground: Vec2,
-) -> Option<Vec<Recruit<ObjectData>>> {
+) -> Option<Vec<UnitSpawn<ObjectData>>> {
     let (map, corner) = (&asset.map, top_left_cell(&asset.map));
     let from_screen = projection(map).inverse();
-    let mut recruits = None;
+    let mut spawns = None;
     for (layer, offset) in flatten(map).iter().filter(|(layer, _)| is_same_name(&layer.name, name))
     {
         let Some(layer) = layer.as_object_layer() else { continue };
-        recruits.get_or_insert_with(Vec::new).extend(layer.objects().map(|object| {
+        spawns.get_or_insert_with(Vec::new).extend(layer.objects().map(|object| {
             let on_screen = Rot2::degrees(object.rotation) * foot(map, &object) + offset - ground;
             let point = vec2(object.x, object.y) + from_screen * on_screen;
             let cell = if point.is_finite() { cell_at(map, point) } else { IVec2::MIN };
@@ -33,10 +33,10 @@ pub fn recruits(
             let tile = ivec2(cell.x, (asset.tilemap_size.y as i32 - 1).saturating_sub(cell.y));
             let object = with_its_tile(&object);
             let name = if object.name.is_empty() { &object.user_type } else { &object.name };
-            Recruit { name: name.clone(), tile, object }
+            UnitSpawn { name: name.clone(), tile, object }
         }));
     }
-    recruits
+    spawns
 }
 
 /// Tiled shows a tile's class and properties on each object made from it, but does not save them there.

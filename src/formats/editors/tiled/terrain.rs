@@ -14,8 +14,9 @@ use bevy_ecs_tiled::prelude::{
 
 use super::layers::Tilemap;
 use crate::{
-    board::{EmptyCells, Layers, Terrain, fold},
-    formats::{FileFault, TerrainName, editors::Draft, price::Price, rule_file::OwnCost},
+    board::{EmptyCells, Layers},
+    formats::{FileFault, TerrainName, editors::BoardBuilder, price::Price, rule_file::OwnCost},
+    model::{Terrain, fold},
 };
 
 /// On a tile that has no terrain and nothing under it, above the lowest layer. A board would take it
@@ -33,7 +34,7 @@ pub struct SpawnedTiles<'w, 's> {
 impl SpawnedTiles<'_, '_> {
     pub(super) fn paint(
         &self,
-        draft: &mut Draft,
+        builder: &mut BoardBuilder,
         asset: &TiledMapAsset,
         tilemaps: &[Tilemap],
         property: Option<&str>,
@@ -43,10 +44,10 @@ impl SpawnedTiles<'_, '_> {
         if let Some(property) = property
             && !every_tile.any(|(_, tile)| find(&tile.properties, &key).is_some())
         {
-            draft.report(FileFault::UnknownProperty(property.into()));
+            builder.report(FileFault::UnknownProperty(property.into()));
         }
 
-        let (size, hole) = (asset.tilemap_size, hole(self.empty_cells.get(draft.board).ok()));
+        let (size, hole) = (asset.tilemap_size, hole(self.empty_cells.get(builder.board).ok()));
         let mut is_covered = vec![false; size.count()];
         let mut kinds = HashMap::new();
         let mut off_hexes = BTreeSet::new();
@@ -55,7 +56,7 @@ impl SpawnedTiles<'_, '_> {
             for (entity, &TiledTileId(id), position) in self.tiles.iter_many(tiles).matched() {
                 let kind = kinds.entry((tilemap.tileset, id)).or_insert_with(|| {
                     let tile = tile_from_map(&asset.map, tilemap.tileset, id);
-                    tile.map(|tile| read(draft, &tile, id, &key)).unwrap_or_default()
+                    tile.map(|tile| read(builder, &tile, id, &key)).unwrap_or_default()
                 });
                 if tilemap.offset.is_none() && *kind != (None, None) {
                     off_hexes.insert(&tilemap.layer_name);
@@ -66,7 +67,7 @@ impl SpawnedTiles<'_, '_> {
                 let is_lowest = TilePos::from_i32_pair(cell.x, cell.y, &size).is_some_and(|cell| {
                     !std::mem::replace(&mut is_covered[cell.to_index(&size)], true)
                 });
-                let mut tile = draft.commands.entity(entity);
+                let mut tile = builder.commands.entity(entity);
                 match kind.clone() {
                     (Some(name), Some(cost)) => tile.try_insert((name, OwnCost(cost))),
                     (Some(name), None) => tile.try_insert(name),
@@ -77,16 +78,18 @@ impl SpawnedTiles<'_, '_> {
             }
         }
 
-        off_hexes.into_iter().for_each(|name| draft.report(FileFault::LayerOffHexes(name.clone())));
+        off_hexes
+            .into_iter()
+            .for_each(|name| builder.report(FileFault::LayerOffHexes(name.clone())));
         if !kinds.values().any(|(name, cost)| name.is_some() && cost.is_some()) {
             let names = kinds.into_values().filter_map(|(name, _)| Some(name?.0.into_owned()));
-            draft.expect_prices(names.collect());
+            builder.expect_prices(names.collect());
         }
     }
 }
 
 fn read(
-    draft: &mut Draft,
+    builder: &mut BoardBuilder,
     tile: &Tile,
     id: u32,
     key: &str,
@@ -94,7 +97,7 @@ fn read(
     let cost = find(&tile.properties, key).map(|value| {
         let of = format!("{} tile {id}", tile.tileset().name);
         price(value).terrain(&of).unwrap_or_else(|fault| {
-            draft.report(fault);
+            builder.report(fault);
             Terrain::IMPASSABLE
         })
     });
