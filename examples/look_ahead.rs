@@ -40,7 +40,8 @@ fn main() {
 
 fn setup(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     let size = Vec2::splat(common::CELL);
-    let (map, _) = common::spawn_map(&mut commands, &assets, &MAP.parse()?, TilemapType::Square, size);
+    let (map, _) =
+        common::spawn_map(&mut commands, &assets, &MAP.parse()?, TilemapType::Square, size);
     let soldier = |side, x| {
         let rules = (MovementPoints::new(4), OneTurnOrders, ZoneOfControl::default());
         (common::soldier(&assets, Side(side)), UnitOf(map), OnTile::new(x, 4), rules)

@@ -19,7 +19,7 @@ pub fn report(setup: &Setup) {
         "map, moves",
         "ours, µs",
         "set-up",
-        "before tables",
+        "before index",
         "cut off",
         "pathfinding",
         "northstar, excess cost",

@@ -19,7 +19,15 @@ use super::{
     picking::TilePicker,
     selection::Roster,
 };
+#[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::Place,
+    interaction::{ChooseTile, Deselect, HoveredTile, Select, ToggleSelection},
+    pathfinder::Pathfinder,
+    schedule::MovementSystems,
+    unit::{OnTile, UnitOf},
+};
 
 /// Lets a mouse or a finger hover, select and order. Gate [`MovementSystems::Input`] to switch it off.
 #[derive(Default)]

@@ -11,6 +11,8 @@ use bevy::{
 };
 
 use super::selection::Viewer;
+use crate::board::{Board, BoardGeometry, EmptyCells, Place};
+#[cfg(doc)]
 use crate::prelude::*;
 
 /// Makes the tiles of every visible [`Board`] pickable, so that they get Bevy's pointer events.

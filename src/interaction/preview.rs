@@ -3,7 +3,15 @@
 use bevy::prelude::*;
 
 use super::selection::{Roster, deselect_unseen};
+#[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::Place,
+    interaction::{HoveredTile, PlayerSide, Selected},
+    pathfinder::{Area, MoveRange, Pathfinder, Route, RouteError, Search},
+    schedule::MovementSystems,
+    unit::{MovementPoints, OneTurnOrders, Weapon},
+};
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|removed: On<Remove<Selected>>, mut commands: Commands| {

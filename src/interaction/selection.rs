@@ -9,7 +9,15 @@ use bevy::{
 };
 
 use super::preview;
+#[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::{Place, Side, Sides},
+    interaction::{RoutePreview, SteeredArrow},
+    movement::{MoveGroup, MoveTo},
+    pathfinder::Pathfinder,
+    unit::{Footprint, Hidden, OnTile, UnitLayer},
+};
 
 /// Keeps the selection and its previews, and turns a chosen tile into an order.
 #[derive(Default)]

@@ -8,13 +8,32 @@ use bevy_ecs_tilemap::prelude::*;
 
 use crate::{
     board::Changes,
-    formats::{OwnCost, Placed},
+    board::{
+        Alliances, Blend, Board, ChargeTileLeft, Crossing, Diagonals, Edge, EmptyCells, Fog,
+        Height, KnownEmptyCells, KnownTo, LayerOf, LayerOffset, Layers, Lift, MovementClass,
+        Penalty, Road, Side, Terrain, TerrainByTexture, Wrap,
+    },
+    formats::OwnCost,
+    formats::Placed,
+    formats::{ClassName, PlacedBy, TerrainName},
     groups::Groups,
-    orders::{Endings, OrdersGiven},
+    interaction::{PlayerSide, Selectable, Selected, SteeredArrow},
+    movement::{
+        Avoidance, AwaitingTurn, DepthSort, ManualPace, NoGlide, Order, Paused, PlanningBudget,
+        Speed, Step, TileOffset,
+    },
+    orders::Endings,
+    orders::OrdersGiven,
+    pathfinder::Route,
     planning::Progress,
-    prelude::*,
-    stepping::{Segment, WalkingClock},
+    stepping::Segment,
+    stepping::WalkingClock,
     unit::Fallback,
+    unit::{
+        Ambush, Climbing, Facing, Footprint, Hidden, MakesWay, MovementPoints, OnTile,
+        OneTurnOrders, PassesAllies, Provisional, Skirmisher, UnitLayer, UnitOf, Weapon,
+        ZoneOfControl,
+    },
 };
 
 pub fn plugin(app: &mut App) {

@@ -29,8 +29,10 @@ const LAYERS: &[&[&str]] = &[
 
 /// The row and the name of the layer that has a module, given as `nav/grid/floor`.
 fn layer(module: &str) -> (usize, &'static str) {
-    let layers = LAYERS.iter().enumerate().flat_map(|(row, it)| it.iter().map(move |&it| (row, it)));
-    let mut layers = layers.filter(|(_, name)| format!("{module}/").starts_with(&format!("{name}/")));
+    let layers =
+        LAYERS.iter().enumerate().flat_map(|(row, it)| it.iter().map(move |&it| (row, it)));
+    let mut layers =
+        layers.filter(|(_, name)| format!("{module}/").starts_with(&format!("{name}/")));
     layers.next().unwrap_or_else(|| panic!("`{module}` is in no layer"))
 }
 
@@ -41,7 +43,8 @@ fn sources(folder: &Path, prefix: &str) -> Vec<(String, String)> {
         if path.is_dir() {
             return sources(path, &format!("{module}/"));
         }
-        let text = fs::read_to_string(path).unwrap().replace("#[cfg(doc)]\nuse crate::prelude::*;", "");
+        let text =
+            fs::read_to_string(path).unwrap().replace("#[cfg(doc)]\nuse crate::prelude::*;", "");
         vec![(module, text.lines().filter_map(|line| line.split("//").next()).collect())]
     };
     fs::read_dir(folder).unwrap().flat_map(|entry| read(&entry.unwrap().path())).collect()
@@ -92,8 +95,12 @@ fn the_check_finds_an_import_that_points_up_or_across() {
 
 #[test]
 fn nav_reads_nothing_of_the_ecs() {
-    let ecs = ["World", "DeferredWorld", "EntityRef", "Query", "QueryData", "Res", "SystemParam", "App"];
-    for (module, code) in all_sources().into_iter().filter(|it| it.0.starts_with("nav/") || it.0.starts_with("model/")) {
+    let ecs =
+        ["World", "DeferredWorld", "EntityRef", "Query", "QueryData", "Res", "SystemParam", "App"];
+    for (module, code) in all_sources()
+        .into_iter()
+        .filter(|it| it.0.starts_with("nav/") || it.0.starts_with("model/"))
+    {
         let mut words = code.split(|symbol: char| !symbol.is_alphanumeric());
         assert_eq!(words.find(|word| ecs.contains(word)), None, "in `{module}`");
     }

@@ -41,7 +41,10 @@ fn an_order_says_what_it_is_doing() {
             game.update();
         }
         states.push(state(&game, unit));
-        assert_eq!(states.last() == Some(&Some(AwaitingTurn)), game.get::<crate::game::AwaitingTurn>(unit).is_some());
+        assert_eq!(
+            states.last() == Some(&Some(AwaitingTurn)),
+            game.get::<crate::game::AwaitingTurn>(unit).is_some()
+        );
     }
     states.dedup();
     let states: Vec<_> = states.into_iter().flatten().collect();
@@ -101,11 +104,17 @@ fn an_observer_of_any_component_finds_the_unit_as_it_now_is() {
     struct Knight;
     #[derive(Resource, Default)]
     struct Ranges(Vec<usize>);
-    fn note<E: EventPattern<Event: EntityEvent>>(on: On<E>, mut paths: Pathfinder, mut ranges: ResMut<Ranges>) {
+    fn note<E: EventPattern<Event: EntityEvent>>(
+        on: On<E>,
+        mut paths: Pathfinder,
+        mut ranges: ResMut<Ranges>,
+    ) {
         ranges.0.push(paths.range(on.event_target()).unwrap().iter().len());
     }
     let mut game = Game::new("S.....");
-    game.init_resource::<Ranges>().add_observer(note::<Add<Knight>>).add_observer(note::<Insert<(MovementPoints, OnTile)>>);
+    game.init_resource::<Ranges>()
+        .add_observer(note::<Add<Knight>>)
+        .add_observer(note::<Insert<(MovementPoints, OnTile)>>);
     let unit = game.spawn((Knight, UnitOf(game.board), OnTile::new(0, 0), MovementPoints::new(1)));
     game.insert(unit, MovementPoints::new(2));
     game.insert(unit, OnTile::new(2, 0));
@@ -122,7 +131,10 @@ fn without_avoidance_walkers_go_round_each_other_or_end_as_blocked() {
         game.send(b, 'a');
         game.settle();
         let blocked = [b, a].map(|by| vec![Blocked(Blocker::Unit(by))]);
-        assert_eq!([a, b].map(|it| game.outcomes(it)), if arrive { [a, b].map(|_| vec![Arrived]) } else { blocked });
+        assert_eq!(
+            [a, b].map(|it| game.outcomes(it)),
+            if arrive { [a, b].map(|_| vec![Arrived]) } else { blocked }
+        );
     }
     let mut game = game_with(plugin(), "S.m.G / .....");
     let [unit, idle] = ['S', 'm'].map(|mark| game.unit(mark));
@@ -158,9 +170,14 @@ fn a_board_plans_as_many_orders_in_a_tick_as_its_budget_allows() {
         let mut game = Game::open(10, 2);
         game.configure(PlanningBudget(budget));
         let units = Vec::from_iter((0..10).map(|x| game.unit_at(TilePos::new(x, 0))));
-        (0..).zip(&units).for_each(|(x, &unit)| game.trigger(MoveTo::new(unit, TilePos::new(x, 1))));
+        (0..)
+            .zip(&units)
+            .for_each(|(x, &unit)| game.trigger(MoveTo::new(unit, TilePos::new(x, 1))));
         game.update();
-        assert_eq!(units.iter().take_while(|&&it| state(&game, it) == Some(OrderState::Moving)).count(), planned);
+        assert_eq!(
+            units.iter().take_while(|&&it| state(&game, it) == Some(OrderState::Moving)).count(),
+            planned
+        );
     }
 }
 
@@ -173,7 +190,8 @@ fn a_board_says_how_long_its_walkers_wait() {
         game.insert(stuck, ManualPace);
         game.trigger(MoveTo::new(stuck, game.at(2, 0)));
         game.send(unit, 'G');
-        let ticks = (0..1000).take_while(|_| (game.update(), game.outcomes(unit)).1.is_empty()).count();
+        let ticks =
+            (0..1000).take_while(|_| (game.update(), game.outcomes(unit)).1.is_empty()).count();
         assert_eq!(ticks as u64 / 64, seconds);
     }
 }
@@ -187,7 +205,8 @@ fn crossing(elsewhere: u32) -> Vec<(usize, Logged, Duration)> {
         let unit = game.spawn((UnitOf(other), OnTile(at), rules));
         game.trigger(MoveTo::new(unit, TilePos::new(at.x, at.y + 30)));
     }
-    let ends = (0..4).flat_map(|y| [[0, 7], [7, 0], [1, 6], [6, 1]].map(|it| it.map(|x| TilePos::new(x, y))));
+    let ends = (0..4)
+        .flat_map(|y| [[0, 7], [7, 0], [1, 6], [6, 1]].map(|it| it.map(|x| TilePos::new(x, y))));
     let units = Vec::from_iter(ends.map(|[from, to]| {
         let unit = game.spawn((UnitOf(game.board), OnTile(from), Side(0), MovementPoints::new(30)));
         game.trigger(MoveTo::new(unit, to));
@@ -200,7 +219,10 @@ fn crossing(elsewhere: u32) -> Vec<(usize, Logged, Duration)> {
         }
     }
     let log = game.world().resource::<Log>().0.iter();
-    log.filter_map(|&(unit, event, time)| Some((units.iter().position(|&it| it == unit)?, event, time))).collect()
+    log.filter_map(|&(unit, event, time)| {
+        Some((units.iter().position(|&it| it == unit)?, event, time))
+    })
+    .collect()
 }
 
 #[test]

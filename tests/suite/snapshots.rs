@@ -52,9 +52,16 @@ fn bytes_on(side: u32) -> u64 {
     let at = |x, y| Place::new(game.board, TilePos::new(x, y));
     let [a, b, c] = [at(3, 3), at(4, 3), at(9, 9)];
     let unit = game.unit_at(a.tile);
-    let rider = game.spawn((UnitOf(game.board), OnTile::new(8, 8), MovementClass::default().with("forest", 3)));
+    let rider = game.spawn((
+        UnitOf(game.board),
+        OnTile::new(8, 8),
+        MovementClass::default().with("forest", 3),
+    ));
     for y in 0..side {
-        game.spawn((Edge::on(game.board, TilePos::new(20, y), TilePos::new(21, y)), Crossing::Wall));
+        game.spawn((
+            Edge::on(game.board, TilePos::new(20, y), TilePos::new(21, y)),
+            Crossing::Wall,
+        ));
     }
     let edit = |it: &mut Snapshot| {
         it.move_unit(unit, c).unwrap();

@@ -4,7 +4,10 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::BoardBuilder;
-use crate::prelude::*;
+use crate::{
+    board::{Edge, Place},
+    unit::{OnTile, UnitOf},
+};
 
 /// On a board: where its tile 0,0 lies among the cells of this file, with y up.
 #[derive(Component)]

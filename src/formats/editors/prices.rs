@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::BoardBuilder;
-use crate::prelude::*;
+use crate::{
+    board::{Loading, MovementClass},
+    formats::{BoardRules, FileError, FileFault},
+    unit::Units,
+};
 
 /// On a board: the names on its new tiles. They are looked at once the game has dressed its units.
 #[derive(Component)]

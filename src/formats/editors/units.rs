@@ -4,9 +4,15 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::BoardBuilder;
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::{
-    formats::placed::{Placed, PlacedUnits, despawn_placed_by},
-    prelude::*,
+    board::{BoardGeometry, Place},
+    formats::placed::Placed,
+    formats::placed::PlacedUnits,
+    formats::placed::despawn_placed_by,
+    formats::{FileError, FileFault, PlacedBy},
+    unit::{OnTile, UnitOf, Units},
 };
 
 /// An object of a map's unit layer has become a unit. Observe this to dress it.

@@ -4,7 +4,10 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{OverlayStyle, canvas::Canvas, digits};
-use crate::prelude::*;
+use crate::{
+    board::{Layout, Place},
+    pathfinder::Route,
+};
 
 /// Draws on one board, in its own space, at a size that fits its tiles.
 pub struct Marks<'a> {

@@ -15,7 +15,17 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 
 use super::selection::Viewer;
+#[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::{Board, Lift, Sides},
+    interaction::{
+        DangerZone, HoveredTile, OverlayStyle, PlayerSide, RangePreview, RoutePreview, Selected,
+    },
+    movement::AwaitingTurn,
+    pathfinder::Pathfinder,
+    schedule::MovementSystems,
+};
 use paint::Painted;
 
 pub use style::OverlayStyle;

@@ -4,7 +4,14 @@ use bevy::{ecs::entity::EntityHashMap, ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::marks::Marks;
-use crate::{interaction::selection::Viewer, prelude::*};
+use crate::{
+    board::{BoardGeometry, Place, Side, Sides},
+    interaction::selection::Viewer,
+    interaction::{DangerZone, HoveredTile, OverlayStyle, RangePreview, RoutePreview, Selected},
+    movement::AwaitingTurn,
+    pathfinder::{Pathfinder, Route},
+    unit::{OnTile, UnitOf},
+};
 
 /// A mesh for each board that has anything on it.
 pub type Painted = EntityHashMap<Mesh>;

@@ -36,7 +36,8 @@ impl Fixture {
         let size = uvec2(rows[0].len() as u32, rows.len() as u32);
         let diagonals = DiagonalRule { multiplier: Cost::new(1), walls_allowed: 0 };
         let topology = Topology::new(Shape::Square, size, false, BVec2::FALSE);
-        let (mut grid, mut marks) = (NavGrid::new(topology, diagonals, &CellData::empty(None)), Vec::new());
+        let (mut grid, mut marks) =
+            (NavGrid::new(topology, diagonals, &CellData::empty(None)), Vec::new());
         for (index, symbol) in (0..).zip(rows.concat().chars()).filter(|it| it.1 != '#') {
             let tile = TilePos::new(index % size.x, index / size.x);
             let terrain = Terrain::new(symbol.to_digit(10).unwrap_or(1) as u16);

@@ -42,9 +42,11 @@ fn solve(mut it: Fixture, orders: &[(char, char)], asker: char) -> Vec<(char, ch
     };
     let walkers = &Orders(orders.iter().map(route).collect());
     let look_ahead = LookAhead::among(orders.len(), 1000);
-    let input = PibtInput { nav: it.nav(), walkers, oncoming: &Oncoming::default(), look_ahead, jam: None };
+    let input =
+        PibtInput { nav: it.nav(), walkers, oncoming: &Oncoming::default(), look_ahead, jam: None };
     let step = |Sidestep { unit, detour }| {
-        let next = detour.map_or_else(|| walkers.walker(unit).unwrap().steps[0], |it| it.1.steps()[0]);
+        let next =
+            detour.map_or_else(|| walkers.walker(unit).unwrap().steps[0], |it| it.1.steps()[0]);
         (char::from(unit.index_u32() as u8), it.marks.iter().find(|it| it.1 == next.to).unwrap().0)
     };
     Pibt::solve(input, &mut Searcher::default(), unit(asker)).moves.into_iter().map(step).collect()

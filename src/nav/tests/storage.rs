@@ -29,6 +29,9 @@ fn clones_of_a_paged_map_go_their_own_ways_as_those_of_a_map_do() {
         assert_eq!((paged.set(key, value), paged.is_empty()), (old, plain.is_empty()));
     }
     for (paged, plain) in all {
-        assert_eq!(paged.iter().map(|(key, &value)| (key, value)).collect::<BTreeMap<_, _>>(), plain);
+        assert_eq!(
+            paged.iter().map(|(key, &value)| (key, value)).collect::<BTreeMap<_, _>>(),
+            plain
+        );
     }
 }

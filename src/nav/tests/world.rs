@@ -30,8 +30,13 @@ fn a_friend_blocks_a_route_unless_it_is_walking() {
 fn a_unit_in_mid_step_holds_both_tiles_and_is_planned_from_the_second() {
     let mut it = Fixture::new("aXG / #b#");
     let (start, landing) = (it.at('a'), it.at('X'));
-    it.edit('a', |a| a.body.reservation = Some(Reservation { start, landing, passing: Vec::new() }));
-    assert_eq!([it.cost('a', 'G'), it.cost('b', 'G')], [Ok(1.0), Err(RouteError::Blocked(unit('a')))]);
+    it.edit('a', |a| {
+        a.body.reservation = Some(Reservation { start, landing, passing: Vec::new() })
+    });
+    assert_eq!(
+        [it.cost('a', 'G'), it.cost('b', 'G')],
+        [Ok(1.0), Err(RouteError::Blocked(unit('a')))]
+    );
     it.world.set_unit(unit('a'), None);
     assert_eq!(it.cost('b', 'a'), Ok(2.0));
 }

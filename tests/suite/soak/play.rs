@@ -126,7 +126,7 @@ fn set_up(script: &Script, run: Run) -> Game {
     tiles.into_iter().for_each(|tile| _ = game.spawn_tile(tile, Terrain::new(1)));
     game.spawn(LayerOf(board));
     game.insert_resource(Cues(script.cues.clone()));
-game
+    game
 }
 
 /// The rest of a frame has nothing to do here, and would take most of the time.
@@ -147,8 +147,9 @@ pub fn begin(script: &Script, ticks: u32) -> Game {
     game
 }
 
-pub fn play(script: &Script, run: Run) -> Referee { const LONGEST: u32 = BUSY + 16 * 300;
-let mut game = set_up(script, run);
+pub fn play(script: &Script, run: Run) -> Referee {
+    const LONGEST: u32 = BUSY + 16 * 300;
+    let mut game = set_up(script, run);
 
     let is_busy = |game: &mut Game| {
         let mut busy = game
@@ -162,7 +163,7 @@ let mut game = set_up(script, run);
             wind_down(game.world_mut());
         }
         run_tick(&mut game);
-if let Run::Interrupted(saves) = run {
+        if let Run::Interrupted(saves) = run {
             if tick % 7 == 0 {
                 let units = action::units(game.world_mut());
                 game.ask(|paths| {

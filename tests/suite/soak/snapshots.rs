@@ -17,7 +17,8 @@ macro_rules! answers {
             tiles.sort_by_key(|&(place, cost)| (place.tile, cost));
             tiles
         };
-        let mut lines = Vec::from_iter((0..3).map(|it| format!("{:?}", paths.danger_zone(Side(it)))));
+        let mut lines =
+            Vec::from_iter((0..3).map(|it| format!("{:?}", paths.danger_zone(Side(it)))));
         for &unit in units {
             let routes = [
                 paths.route(unit, tiles[0]),
@@ -41,7 +42,8 @@ macro_rules! answers {
 }
 
 fn midgame(seed: u64) -> (Game, Rng, Vec<Entity>, Vec<Place>) {
-    let (mut game, mut rng) = (begin(&Script::random(seed), 5 + seed as u32 % 40), Rng::with_seed(seed));
+    let (mut game, mut rng) =
+        (begin(&Script::random(seed), 5 + seed as u32 % 40), Rng::with_seed(seed));
     let units = units(game.world_mut()).into_iter().map(|it| it.1).collect();
     let mut tiles: Vec<_> = every_tile(game.size).map(|tile| game.place(tile)).collect();
     rng.shuffle(&mut tiles);
@@ -53,7 +55,8 @@ fn a_snapshot_answers_on_another_thread_as_the_game_did_when_it_was_taken() {
     let mut outdated = 0;
     for seed in 0..60 {
         let (mut game, _, units, tiles) = midgame(seed);
-        let (snapshot, then) = game.ask(|paths| (paths.snapshot(), answers!(paths, &units, &tiles)));
+        let (snapshot, then) =
+            game.ask(|paths| (paths.snapshot(), answers!(paths, &units, &tiles)));
         (0..20).for_each(|_| run_tick(&mut game));
         outdated += usize::from(game.ask(|paths| answers!(paths, &units, &tiles)) != then);
         let later = std::thread::spawn(move || answers!(&snapshot, &units, &tiles));
@@ -71,7 +74,8 @@ fn a_what_if_equals_really_making_the_change() {
             let before = game.ask(|paths| answers!(paths, &units, &tiles));
             let (parent, index) = (what_if.clone(), rng.usize(..units.len()));
             let place = tiles[rng.usize(..tiles.len())];
-            let is_at_rest = game.get::<Order>(units[index]).is_none() && game.get::<Step>(units[index]).is_none();
+            let is_at_rest = game.get::<Order>(units[index]).is_none()
+                && game.get::<Step>(units[index]).is_none();
             let is_free = game.ask(|paths| paths.units_at(place).next().is_none());
             let edit = rng.u8(..6);
             let result = match edit {
@@ -83,12 +87,20 @@ fn a_what_if_equals_really_making_the_change() {
                 }),
                 2 if units.len() > 1 && is_at_rest => what_if.remove_unit(supposed.remove(index)),
                 3 => what_if.insert(supposed[index], MovementPoints::new(round)),
-                4 if top_tile(&mut game, place).is_some() => what_if.set_terrain(place, Terrain::new(round as u16)),
-                5 => what_if.set_crossing(door(place), Crossing::ClosedDoor(Cost::new(2))).or(Ok(())),
+                4 if top_tile(&mut game, place).is_some() => {
+                    what_if.set_terrain(place, Terrain::new(round as u16))
+                }
+                5 => {
+                    what_if.set_crossing(door(place), Crossing::ClosedDoor(Cost::new(2))).or(Ok(()))
+                }
                 _ => continue,
             };
             result.unwrap();
-            assert_eq!(game.ask(|paths| answers!(paths, &units, &tiles)), before, "the game changed");
+            assert_eq!(
+                game.ask(|paths| answers!(paths, &units, &tiles)),
+                before,
+                "the game changed"
+            );
             if !matches!(edit, 1 | 2) {
                 assert_eq!(answers!(&parent, &supposed, &tiles), before, "the clone changed");
             }

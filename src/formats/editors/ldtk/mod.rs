@@ -22,9 +22,12 @@ use bevy_ecs_ldtk::{
 };
 
 use super::BoardBuilder;
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::{
-    formats::loading::{Awaiting, Files, Progress, name_of, stop_waiting},
-    prelude::*,
+    board::Board, formats::FileFault, formats::loading::Awaiting, formats::loading::Files,
+    formats::loading::Progress, formats::loading::name_of, formats::loading::stop_waiting,
+    schedule::MovementSystems,
 };
 use checks::LevelChecks;
 use level::{LevelParent, instance};

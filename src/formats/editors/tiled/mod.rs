@@ -11,9 +11,15 @@ use bevy::{asset::AssetTrackingSystems, ecs::entity_disabling::Disabled, prelude
 use bevy_ecs_tiled::prelude::*;
 
 use super::BoardBuilder;
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::{
-    formats::loading::{Awaiting, Files, name_of, stop_waiting},
-    prelude::*,
+    board::{Board, BoardError, EmptyCells},
+    formats::FileFault,
+    formats::loading::Awaiting,
+    formats::loading::Files,
+    formats::loading::name_of,
+    formats::loading::stop_waiting,
 };
 use layers::SpawnedLayers;
 use terrain::SpawnedTiles;
