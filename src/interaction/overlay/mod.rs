@@ -20,7 +20,7 @@ use crate::prelude::*;
 use crate::{
     board::{Board, Lift, Sides},
     interaction::{
-        DangerZone, HoveredTile, OverlayStyle, PlayerSide, RangePreview, RoutePreview, Selected,
+        DangerZone, HoveredTile, PlayerSide, RangePreview, RoutePreview, Selected,
     },
     movement::AwaitingTurn,
     pathfinder::Pathfinder,
