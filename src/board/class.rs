@@ -27,13 +27,13 @@ use crate::search::Cost;
 #[serde(from = "Class", into = "Class")]
 #[must_use]
 #[type_path = "bevy_tactical_movement"]
-pub struct MovementClass(Arc<Class>);
+pub struct MovementClass(pub(crate) Arc<Class>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Class {
+pub(crate) struct Class {
     /// By their spelling, since a save of format 1 can price `Wall` and `wall` differently.
-    costs: BTreeMap<InternedName, Option<Cost>>,
-    bans_unlisted: bool,
+    pub(crate) costs: BTreeMap<InternedName, Option<Cost>>,
+    pub(crate) bans_unlisted: bool,
     ignores_roads: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unknown_name: Option<InternedName>,

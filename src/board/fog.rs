@@ -39,7 +39,7 @@ pub struct RevealTile {
 #[type_path = "bevy_tactical_movement"]
 pub struct KnownEmptyCells(
     /// For each side, for each row, a bit for each column.
-    Vec<(Side, Vec<Vec<u64>>)>,
+    pub(crate) Vec<(Side, Vec<Vec<u64>>)>,
 );
 
 impl KnownEmptyCells {

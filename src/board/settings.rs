@@ -20,7 +20,7 @@ use crate::prelude::*;
 #[component(immutable)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_tactical_movement"]
-pub struct TerrainByTexture(HashMap<u32, Terrain>);
+pub struct TerrainByTexture(pub(crate) HashMap<u32, Terrain>);
 
 impl TerrainByTexture {
     /// A table from texture index to terrain. A tile whose index it leaves out has no terrain.

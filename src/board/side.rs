@@ -15,7 +15,7 @@ pub struct Side(pub u8);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub struct Sides([u64; 4]);
+pub struct Sides(pub(crate) [u64; 4]);
 
 impl Sides {
     /// No side.

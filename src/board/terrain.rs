@@ -28,8 +28,8 @@ use crate::search::{Cost, CostError};
 #[reflect(Component, Default)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Terrain {
-    cost: Option<Cost>,
-    kind: Option<InternedName>,
+    pub(crate) cost: Option<Cost>,
+    pub(crate) kind: Option<InternedName>,
 }
 
 impl Terrain {

@@ -13,7 +13,7 @@ use crate::unit::Units;
 #[component(clone_behavior = Custom(component_clone_ignore))]
 #[reflect(Component)]
 #[type_path = "bevy_tactical_movement"]
-pub struct Placed(pub(super) Vec<String>);
+pub struct Placed(pub(crate) Vec<String>);
 
 /// On a unit that an editor's map placed: the Tiled map's asset path, or the LDtk level's iid.
 ///

@@ -39,26 +39,26 @@ use crate::{
 pub struct Leg {
     /// The step under way, if any, and those after it.
     #[entities]
-    pub(super) steps: SmallVec<[LegStep; 1]>,
+    pub(crate) steps: SmallVec<[LegStep; 1]>,
     /// The tile that the first of those starts from.
     #[entities]
-    pub(super) at: Place,
+    pub(crate) at: Place,
     #[entities]
-    pub(super) bounds: Bounds,
+    pub(crate) bounds: Bounds,
     /// The other unit of a swap. The two land together, or go back together.
     #[entities]
-    pub(super) partner: Option<Entity>,
+    pub(crate) partner: Option<Entity>,
     /// The partner has landed, so nothing can turn this unit back.
-    pub(super) sealed: bool,
-    pub(super) clock: Clock,
-    pub(super) sequence: Sequence,
+    pub(crate) sealed: bool,
+    pub(crate) clock: Clock,
+    pub(crate) sequence: Sequence,
     /// Nobody was on its last tile when it set off.
     #[reflect(default)]
-    pub(super) is_clear: bool,
+    pub(crate) is_clear: bool,
     /// A shoved unit does not turn, and is not ambushed.
-    pub(super) forced: bool,
+    pub(crate) forced: bool,
     /// The rules that the steps are known to fit.
-    pub(super) checked: Option<Revision>,
+    pub(crate) checked: Option<Revision>,
 }
 
 impl Leg {
@@ -69,7 +69,7 @@ impl Leg {
 
 #[derive(Clone, Debug, Reflect, MapEntities)]
 #[type_path = "bevy_tactical_movement"]
-pub(super) struct LegStep {
+pub(crate) struct LegStep {
     #[entities]
     pub to: Place,
     /// What it is charged.
@@ -90,7 +90,7 @@ pub(super) struct LegStep {
 /// A unit's place and points before a leg, and after it.
 #[derive(Clone, Copy, Debug, Reflect, MapEntities)]
 #[type_path = "bevy_tactical_movement"]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     #[entities]
     pub places: [Place; 2],
     pub points: Refund,

@@ -36,10 +36,10 @@ pub struct MoveTo {
     /// Where to go.
     #[entities]
     pub goal: Goal,
-    pub(super) commitment: Commitment,
+    pub(crate) commitment: Commitment,
     #[entities]
-    pub(super) routing: Routing,
-    pub(super) timing: Timing,
+    pub(crate) routing: Routing,
+    pub(crate) timing: Timing,
 }
 
 impl MoveTo {
@@ -165,7 +165,7 @@ pub enum MoveKind {
 #[derive(Clone, Debug, PartialEq, Reflect, MapEntities)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub(super) enum Routing {
+pub(crate) enum Routing {
     /// See [`MoveTo::new`] and [`MoveTo::via`].
     Via(#[entities] Vec<Goal>),
     /// See [`MoveTo::or_nearest`].
@@ -226,7 +226,7 @@ impl Routing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub(super) enum Timing {
+pub(crate) enum Timing {
     /// As long as the unit's pace says.
     Walked,
     /// No time.
@@ -237,7 +237,7 @@ pub(super) enum Timing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub(super) enum Commitment {
+pub(crate) enum Commitment {
     /// It cannot.
     Final,
     /// See [`MoveTo::provisional`].

@@ -67,20 +67,20 @@ pub struct CancelMove {
 #[type_path = "bevy_tactical_movement"]
 pub struct Order {
     #[entities]
-    pub(super) goal: Goal,
+    pub(crate) goal: Goal,
     /// Waypoints are struck off as they are reached.
     #[entities]
-    pub(super) routing: Routing,
-    pub(super) timing: Timing,
+    pub(crate) routing: Routing,
+    pub(crate) timing: Timing,
     /// Until the unit sets off.
-    pub(super) commitment: Option<Commitment>,
-    pub(super) sequence: Sequence,
+    pub(crate) commitment: Option<Commitment>,
+    pub(crate) sequence: Sequence,
     /// The board that its first route started on, once it has had one.
     #[entities]
-    pub(super) began_on: Option<Entity>,
+    pub(crate) began_on: Option<Entity>,
     /// How the order will end, as soon as the unit is at rest.
     #[entities]
-    pub(super) outcome: Option<MoveOutcome>,
+    pub(crate) outcome: Option<MoveOutcome>,
     /// What closed the last route, unless the unit has moved since.
     #[entities]
     pub(super) obstacle: Option<Blocker>,
@@ -92,7 +92,7 @@ pub struct Order {
     /// The game's order to a unit that is making way and has to go [home](Fallback::Home) first.
     #[entities]
     #[reflect(default)]
-    pub(super) next: Option<MoveTo>,
+    pub(crate) next: Option<MoveTo>,
     /// Its next route must go round other walkers, since waiting for them came to nothing.
     pub(super) jammed: bool,
     /// It is the next if friends that await theirs close every way, and its route leads through them.
@@ -197,9 +197,9 @@ impl MotionItem<'_, '_> {
 #[component(map_entities)]
 #[reflect(Resource)]
 #[type_path = "bevy_tactical_movement"]
-pub struct Endings(#[entities] Vec<MoveEnded>);
+pub struct Endings(#[entities] pub(crate) Vec<MoveEnded>);
 
-pub(super) fn give(world: &mut World, order: MoveTo) {
+pub(crate) fn give(world: &mut World, order: MoveTo) {
     let unit = order.entity;
     if is_away_from_home(world, unit) {
         match world.get_mut::<Order>(unit).filter(|_| !order.routing.is_forced()) {

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_tactical_movement"]
-pub(super) struct Sequence {
+pub(crate) struct Sequence {
     /// A unit that makes way comes after every order that the game gave.
-    is_return: bool,
-    number: u64,
+    pub(crate) is_return: bool,
+    pub(crate) number: u64,
 }
 
 impl Sequence {
@@ -32,7 +32,7 @@ impl Sequence {
 #[reflect(Resource)]
 #[type_path = "bevy_tactical_movement"]
 pub struct OrdersGiven {
-    ever: u64,
+    pub(crate) ever: u64,
     /// Since the last tick.
     lately: u32,
     was_rush: bool,

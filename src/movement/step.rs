@@ -16,20 +16,20 @@ use crate::prelude::*;
 #[type_path = "bevy_tactical_movement"]
 pub struct Step {
     #[entities]
-    from: Place,
+    pub(crate) from: Place,
     #[entities]
-    to: Place,
+    pub(crate) to: Place,
     /// Whether the two tiles are drawn side by side.
-    pub(super) slides: bool,
-    pub(super) way: Way,
-    pub(super) clock: Clock,
-    pub(super) duration: Duration,
-    left: Duration,
+    pub(crate) slides: bool,
+    pub(crate) way: Way,
+    pub(crate) clock: Clock,
+    pub(crate) duration: Duration,
+    pub(crate) left: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_tactical_movement"]
-pub(super) enum Way {
+pub(crate) enum Way {
     Onward,
     Back,
     /// The unit is on the last tile of its leg.
@@ -38,7 +38,7 @@ pub(super) enum Way {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_tactical_movement"]
-pub(super) enum Clock {
+pub(crate) enum Clock {
     /// The step ends when its time is up.
     Timed,
     /// The step ends when the game says so.

@@ -75,7 +75,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub(super) fn new(start: Place, steps: Vec<RouteStep>, points_left: Option<Cost>) -> Self {
+    pub(crate) fn new(start: Place, steps: Vec<RouteStep>, points_left: Option<Cost>) -> Self {
         let cost = steps.iter().map(|step| step.cost).sum();
         Self { start, steps, begun: 0, cost, points_left, falls_short: false }
     }

@@ -25,10 +25,10 @@ use crate::search::{Budget, Cost, Purse, Spending};
 #[must_use]
 #[type_path = "bevy_tactical_movement"]
 pub struct MovementPoints {
-    full: Cost,
-    left: Cost,
-    turn_ended: bool,
-    spending: Spending,
+    pub(crate) full: Cost,
+    pub(crate) left: Cost,
+    pub(crate) turn_ended: bool,
+    pub(crate) spending: Spending,
 }
 
 impl MovementPoints {

@@ -151,7 +151,7 @@ impl Gatherings {
     }
 }
 
-fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
+pub(crate) fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
     let Some(goal) = orders.first().map(|order| order.goal) else {
         return;
     };
