@@ -34,13 +34,10 @@ mod manual {}
 
 /// Everything that a game uses.
 pub mod prelude {
-    #[cfg(feature = "serialize")]
-    #[doc(no_inline)]
-    pub use crate::save::*;
     #[doc(no_inline)]
     pub use crate::{
         Cost, CostError, MovementPlugin, MovementSystems, TacticalMovementPlugins, board::*,
-        formats::*, interaction::*, movement::*, pathfinder::*, rules::*, unit::*,
+        formats::*, interaction::*, movement::*, pathfinder::*, rules::*, save::*, unit::*,
     };
 }
 
@@ -71,6 +68,7 @@ impl PluginGroup for TacticalMovementPlugins {
     fn build(self) -> PluginGroupBuilder {
         let group = PluginGroupBuilder::start::<Self>()
             .add(self.0)
+            .add(save::SavePlugin)
             .add(movement::GlidePlugin)
             .add(interaction::SelectionPlugin);
         #[cfg(feature = "picking")]
@@ -107,7 +105,6 @@ impl Plugin for MovementPlugin {
         app.init_resource::<rules::CustomRules>();
         board::plugin(app, self.schedule);
         unit::plugin(app);
-        save::plugin(app);
         movement::plugin(app, self.schedule);
         formats::plugin(app);
     }

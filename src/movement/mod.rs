@@ -14,8 +14,6 @@
 
 mod agenda;
 mod ambush;
-#[cfg(feature = "serialize")]
-mod audit;
 mod backlog;
 mod chart;
 mod decide;
@@ -65,17 +63,15 @@ pub use swap::SwapPlaces;
 pub use turns::{AwaitingTurn, Refill, RefillSide};
 pub use undo::{CommitMove, UndoError, UndoMove, UndoRefused};
 
-#[cfg(feature = "serialize")]
-pub(crate) use {audit::find_unsound_unit, order::report_endings};
 pub(crate) use {
-    group::Gatherings,
-    leg::Leg,
-    order::{Endings, Motion, MotionMarks},
-    sequence::OrdersGiven,
+    group::{Gatherings, give_all},
+    leg::{Bounds, Leg, LegStep},
+    move_to::{Commitment, Routing, Timing},
+    order::{Endings, Motion, MotionMarks, give, report_endings},
+    sequence::{OrdersGiven, Sequence},
+    step::{Clock, Way},
     walk::WalkingClock,
 };
-
-use move_to::Commitment;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     // A condition is checked on the spot, where a system with nothing to do still wakes a thread.

@@ -2,8 +2,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
 
-use super::SaveFormat;
-use crate::pathfinder::RouteError;
+use crate::{pathfinder::RouteError, save::data::VERSION};
 
 /// Why a game cannot be saved or loaded. The world is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -13,7 +12,9 @@ pub enum SaveError {
     #[error("this is not a saved game: its first line does not name a format")]
     NotASave,
     /// The save is from a later version of the plugin.
-    #[error("the save is in format {0}, and this version of the plugin reads format {known}", known = SaveFormat::VERSION)]
+    #[error(
+        "the save is in format {0}, and this version of the plugin reads up to format {VERSION}"
+    )]
     UnknownVersion(u32),
     /// The text is not RON, or names a type or a field that the game does not have.
     #[error("line {line}: {message}")]
@@ -71,6 +72,11 @@ pub enum SaveError {
         "map {0} is not the one that the game was saved on: its size, type, layers or tiles differ"
     )]
     OtherMap(Entity),
+    /// The boards that the load would have to make, with their layers, have more cells between them
+    /// than four of the largest size. Boards that are given as maps do not count. Or the tiles'
+    /// terrain names come to more than a gigabyte.
+    #[error("the save's boards would take too much memory")]
+    TooLarge,
     /// The save is damaged: an entity is its own ancestor.
     #[error("an entity of the save is its own ancestor")]
     CircularHierarchy,

@@ -1,24 +1,38 @@
 //! Replaces the running game with a save that has been checked. Nothing here can fail.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use bevy_ecs_tilemap::{prelude::*, tiles::TilePosOld};
-
-use super::{
-    notes::Drawn,
-    schema::{Role, Schema},
-    writer::{Cast, Writer},
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet, SceneEntityMapper},
+    prelude::*,
 };
-use crate::{board::Board, movement::report_endings, unit::OnTile};
+
+use super::{decode::Decoded, maps::Pairs, schema::Schema, tiles::Tiles, writer::Writer};
+use crate::{
+    board::Board,
+    save::{registry::Role, walks},
+    unit::OnTile,
+};
 
 /// An observer can answer each despawn with a spawn.
 const MOST_SWEEPS: usize = 8;
 
-pub fn replace_game(world: &mut World, schema: &Schema, saved: &DynamicWorld, cast: Cast) {
-    let writer = Writer::new(world, schema, saved, cast, |entry| entry.role != Role::Note);
-    let staying: EntityHashSet = writer.entities().collect();
-    writer.unlink(world);
+/// Returns the entity for each saved id.
+pub fn replace_game(
+    world: &mut World,
+    schema: &Schema,
+    mut game: Decoded,
+    pairs: &Pairs,
+) -> EntityHashMap<Entity> {
+    let mut writer = Writer::new(world, schema, &mut game, pairs);
+    let tiles = Tiles::new(world, schema, &game, &writer);
+    let loaded = || writer.entities().chain(tiles.entities());
+    unlink(world, schema, loaded());
+    let staying: EntityHashSet = loaded().chain(pairs.iter().map(|(_, live)| live)).collect();
     despawn_others(world, schema, &staying);
-    _ = world.run_system_cached(report_endings);
+    walks::flush_endings(world);
+
+    writer.write_resources(world);
+    tiles.write(world);
+    tiles.fill_storages(world, game.save, pairs);
     writer.write(world);
     // The save has its own of whatever observers have spawned meanwhile.
     for _ in 0..MOST_SWEEPS {
@@ -26,9 +40,30 @@ pub fn replace_game(world: &mut World, schema: &Schema, saved: &DynamicWorld, ca
             break;
         }
     }
-    refit_tilemaps(world, &writer);
-    writer.restore(world);
+    tiles.finish(world, game.save);
+    writer.restore_components(world);
+    tiles.write(world);
+    writer.restore_resources(world);
     writer.report_lost(world);
+    if !game.is_exact {
+        SceneEntityMapper::world_scope(&mut writer.live, world, |world, ids| {
+            walks::resume(world, game.save, ids);
+        });
+    }
+    writer.live
+}
+
+/// Ends the saved relationships of entities that stay, so that none is despawned with its target.
+fn unlink(world: &mut World, schema: &Schema, entities: impl Iterator<Item = Entity>) {
+    let links = schema.entries.iter().filter(|it| it.is_relationship && it.role != Role::Shape);
+    let links: Vec<_> = links.map(|link| link.component).collect();
+    for entity in entities {
+        for &link in &links {
+            if world.get_entity(entity).is_ok_and(|it| it.contains_id(link)) {
+                world.entity_mut(entity).remove_by_id(link);
+            }
+        }
+    }
 }
 
 /// Despawns the entities that a save would hold, but for these. Says whether there were any.
@@ -47,40 +82,9 @@ fn despawn_others(world: &mut World, schema: &Schema, staying: &EntityHashSet) -
         _ = world.get_entity_mut(child).map(|mut it| _ = it.remove::<ChildOf>());
     }
     // Units before their boards, so that each order ends as despawned, and boards before their tiles,
-    // so that no mirror follows each one.
+    // so that no board has to follow each one.
     others.sort_by_key(|&it| (world.get::<OnTile>(it).is_none(), world.get::<Board>(it).is_none()));
     // One can have gone with its parent.
     others.into_iter().for_each(|entity| _ = world.try_despawn(entity));
     true
-}
-
-/// Tells the tilemaps that stay of the tiles that they have lost and gained.
-fn refit_tilemaps(world: &mut World, writer: &Writer) {
-    for map in writer.entities() {
-        let stored =
-            world.get::<TileStorage>(map).into_iter().flat_map(TileStorage::iter).flatten();
-        let gone: EntityHashSet =
-            stored.copied().filter(|&it| world.get_entity(it).is_err()).collect();
-        if let Some(mut storage) = world.get_mut::<TileStorage>(map).filter(|_| !gone.is_empty()) {
-            storage.iter_mut().for_each(|slot| _ = slot.take_if(|tile| gone.contains(tile)));
-        }
-    }
-    let new: EntityHashSet = writer.new_entities().collect();
-    for tile in writer.new_entities() {
-        let (Some(&TilemapId(map)), Some(&at)) = (world.get(tile), world.get::<TilePos>(tile))
-        else {
-            continue;
-        };
-        if let Some(mut storage) = world.get_mut::<TileStorage>(map).filter(|_| !new.contains(&map))
-        {
-            // `checked_set` panics if the game has edited the storage's size.
-            let index = at.within_map_bounds(&storage.size).then(|| at.to_index(&storage.size));
-            index.and_then(|index| storage.iter_mut().nth(index)).map(|slot| slot.replace(tile));
-        }
-        if Drawn::of(world, map).is_some() && world.get::<TileTextureIndex>(tile).is_some() {
-            world
-                .entity_mut(tile)
-                .insert_if_new(TileBundle { old_position: TilePosOld(at), ..default() });
-        }
-    }
 }

@@ -1,103 +1,157 @@
 //! The types that one [`SaveFormat`](super::SaveFormat) saves, and the entities that have them.
 
-use std::any::TypeId;
+use std::{any::TypeId, cell::RefCell, rc::Rc};
 
 use bevy::{
     ecs::{
-        component::ComponentId, entity::EntityMapper, entity_disabling::Disabled,
-        relationship::RelationshipAccessor, resource::IS_RESOURCE,
+        archetype::ArchetypeId, component::ComponentId, entity::EntityMapper,
+        entity_disabling::Disabled, relationship::RelationshipAccessor, resource::IS_RESOURCE,
     },
+    platform::collections::HashMap,
     prelude::*,
-    reflect::TypeRegistration,
+    reflect::{ReflectFromReflect, TypeRegistration},
     utils::TypeIdHashMap,
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::{SaveError, notes::NOTES};
+use super::error::SaveError;
 use crate::{
     board::{Board, Edge, LayerOf},
-    save::types::{SHAPE, STATE, SavedType},
+    save::{
+        builtins::{BUILTINS, IN_PALETTE},
+        data::Builtin,
+        registry::{Role, SavedType},
+        walks::{SIMULATION, SIMULATION_ENTITIES},
+    },
     unit::{OnTile, Units},
 };
 
-/// How a type is loaded.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Only a new entity takes it from the save, and none loses it.
-    Shape,
-    /// An entity has it as saved, or not at all.
-    State,
-    /// As `State`, and each entity that has it is saved.
-    Game,
-    /// See [`notes`](super::notes).
-    Note,
-}
-
 pub struct Entry {
     pub id: TypeId,
+    pub path: &'static str,
     pub component: ComponentId,
     pub reflect: ReflectComponent,
+    pub read: Option<fn(EntityRef, &mut dyn EntityMapper) -> Option<Builtin>>,
     pub role: Role,
+    pub is_in_palette: bool,
     pub is_resource: bool,
+    pub is_relationship: bool,
+    /// If this is the list that Bevy keeps of a relationship's sources: that relationship.
+    pub list_of: Option<ComponentId>,
 }
 
+#[derive(Default)]
 pub struct Schema {
     pub registry: AppTypeRegistry,
-    /// In the order of loading. `Disabled` is last, so that observers find what they dress.
+    /// In the order of loading. A type's index here is its rank.
     pub entries: Vec<Entry>,
     ranks: TypeIdHashMap<usize>,
-    /// The game's components that bring an entity into a save.
-    marks: Vec<ComponentId>,
+    /// The ranks of each archetype's saved types, once they have been asked for.
+    archetypes: RefCell<HashMap<ArchetypeId, Rc<[usize]>>>,
+    /// The further components that bring an entity into a save.
+    pub marks: Vec<ComponentId>,
+    /// Every saved entity is loaded, even one that a save would not hold.
+    pub is_open: bool,
 }
 
 impl Schema {
     pub fn new(world: &mut World, games: &[SavedType]) -> Result<Self, SaveError> {
         let shared = world.get_resource_or_init::<AppTypeRegistry>().clone();
-        let lists = [
-            (SHAPE, Role::Shape),
-            (STATE, Role::State),
-            (NOTES, Role::Note),
-            (games, Role::Game),
-            (&[SavedType::of::<Disabled>()], Role::State),
-        ];
-        let (mut entries, mut ranks) = (Vec::new(), TypeIdHashMap::default());
+        let mut schema = Self { registry: shared.clone(), ..default() };
+        let mut types = [BUILTINS, SIMULATION, games].concat();
+        // It goes last, so that observers find the entities that they add to.
+        types.sort_by_key(|it| it.id == TypeId::of::<Disabled>());
         let mut registry = shared.write();
-        for (list, role) in lists {
-            for saved in list {
-                (saved.register)(&mut registry);
-                let is_new = !ranks.contains_key(&saved.id);
-                let Some(registration) = registry.get(saved.id).filter(|_| is_new) else {
-                    continue;
-                };
-                ranks.insert(saved.id, entries.len());
-                entries.push(Entry::new(world, registration, role)?);
+        for saved in types {
+            (saved.register)(&mut registry);
+            if let Some(registration) = registry.get(saved.id) {
+                schema.add(world, registration, saved)?;
             }
         }
-        drop(registry);
-        let marks = entries.iter().filter(|it| it.role == Role::Game).map(|it| it.component);
-        Ok(Self { registry: shared, marks: marks.collect(), entries, ranks })
+        Ok(schema)
     }
 
-    /// The index of a value's type in `entries`.
-    pub fn rank(&self, value: &dyn PartialReflect) -> Option<usize> {
-        self.ranks.get(&value.get_represented_type_info()?.type_id()).copied()
+    /// Also loads whichever of these types are registered, and whatever entities have them.
+    pub fn open_to<'a>(
+        &mut self,
+        world: &mut World,
+        paths: impl Iterator<Item = &'a String>,
+    ) -> Result<(), SaveError> {
+        self.is_open = true;
+        let shared = self.registry.clone();
+        let registry = shared.read();
+        paths
+            .filter_map(|path| registry.get_with_type_path(path))
+            .try_for_each(|it| self.add(world, it, SavedType::of::<()>(Role::Shape)))
     }
 
-    /// Checks that each value of a save can be loaded.
-    pub fn check(&self, saved: &DynamicWorld) -> Result<(), SaveError> {
-        let lists = saved.entities.iter().map(|entity| (&entity.components, false));
-        for (values, are_resources) in lists.chain([(&saved.resources, true)]) {
-            for value in values.iter().map(Box::as_ref) {
-                let name =
-                    || value.get_represented_type_info().map_or("", |it| it.type_path()).into();
-                if self.rank(value).is_none_or(|it| self.entries[it].is_resource != are_resources) {
-                    return Err(SaveError::NotSaved(name()));
-                } else if value.is_dynamic() {
-                    return Err(SaveError::Incomplete(name()));
-                }
-            }
+    fn add(
+        &mut self,
+        world: &mut World,
+        of: &TypeRegistration,
+        SavedType { role, read, .. }: SavedType,
+    ) -> Result<(), SaveError> {
+        let (id, path) = (of.type_id(), of.type_info().type_path());
+        if self.ranks.contains_key(&id) {
+            return Ok(());
         }
+        let reflect = of.data::<ReflectComponent>().cloned();
+        let reflect = reflect.ok_or_else(|| SaveError::NotSaved(path.into()))?;
+        let component = reflect.register_component(world);
+        // They are generic over the game's states, so only their module tells them.
+        let role = if path.starts_with("bevy_state::state_scoped::") { Role::Shape } else { role };
+        let accessor =
+            world.components().get_info(component).and_then(|it| it.relationship_accessor());
+        let list_of = match accessor {
+            Some(RelationshipAccessor::RelationshipTarget { relationship, .. }) => {
+                Some(*relationship)
+            }
+            _ => None,
+        };
+        let is_relationship = accessor.is_some() && list_of.is_none();
+        let is_resource = of.contains::<ReflectResource>();
+        if role == Role::Game || SIMULATION_ENTITIES.contains(&id) {
+            self.marks.push(component);
+        }
+        self.ranks.insert(id, self.entries.len());
+        let is_in_palette = IN_PALETTE.contains(&id);
+        self.entries.push(Entry {
+            id,
+            path,
+            component,
+            reflect,
+            read,
+            role,
+            is_in_palette,
+            is_resource,
+            is_relationship,
+            list_of,
+        });
         Ok(())
+    }
+
+    pub fn rank(&self, id: TypeId) -> Option<usize> {
+        self.ranks.get(&id).copied()
+    }
+
+    /// The saved types that an entity has, in the order of loading.
+    pub fn entries_on(&self, entity: EntityRef) -> impl Iterator<Item = &Entry> + use<'_> {
+        let archetype = entity.archetype();
+        let mut known = self.archetypes.borrow_mut();
+        let ranks = known.entry(archetype.id()).or_insert_with(|| {
+            (0..self.entries.len())
+                .filter(|&it| archetype.contains(self.entries[it].component))
+                .collect()
+        });
+        let ranks = Rc::clone(ranks);
+        (0..ranks.len()).map(move |index| &self.entries[ranks[index]])
+    }
+
+    pub fn copy(&self, value: &dyn Reflect) -> Option<Box<dyn Reflect>> {
+        value.reflect_clone().ok().or_else(|| {
+            let (registry, id) = (self.registry.read(), value.reflect_type_info().type_id());
+            registry.get_type_data::<ReflectFromReflect>(id)?.from_reflect(value)
+        })
     }
 
     pub fn holds(&self, world: &World, entity: EntityRef) -> bool {
@@ -111,53 +165,22 @@ impl Schema {
     }
 }
 
-/// Whether an entity is a board, a layer, a tile, an edge or a unit.
+/// Whether an entity is a board or a layer.
+pub fn is_tilemap(map: EntityRef) -> bool {
+    map.contains::<Board>() || map.contains::<Units>() || map.contains::<LayerOf>()
+}
+
+/// Whether an entity is a tile, a board, a layer, a unit or an edge.
 pub fn is_ours(world: &World, entity: EntityRef) -> bool {
-    let is_walked_on = |map: EntityRef| {
-        map.contains::<Board>() || map.contains::<Units>() || map.contains::<LayerOf>()
-    };
-    is_walked_on(entity)
+    entity.get::<TilemapId>().is_some_and(|map| world.get_entity(map.0).is_ok_and(is_tilemap))
+        || is_tilemap(entity)
         || entity.contains::<OnTile>()
         || entity.contains::<Edge>()
-        || entity
-            .get::<TilemapId>()
-            .is_some_and(|map| world.get_entity(map.0).is_ok_and(is_walked_on))
 }
 
 impl Entry {
-    fn new(world: &mut World, of: &TypeRegistration, role: Role) -> Result<Self, SaveError> {
-        let path = of.type_info().type_path();
-        let reflect =
-            of.data::<ReflectComponent>().ok_or_else(|| SaveError::NotSaved(path.into()))?;
-        // They are generic over the game's states, so only their module tells them.
-        let is_state_scoped = path.starts_with("bevy_state::state_scoped::");
-        Ok(Self {
-            id: of.type_id(),
-            component: reflect.register_component(world),
-            reflect: reflect.clone(),
-            role: if is_state_scoped { Role::Shape } else { role },
-            is_resource: of.contains::<ReflectResource>(),
-        })
-    }
-
     pub fn is<T: 'static>(&self) -> bool {
         self.id == TypeId::of::<T>()
-    }
-
-    pub fn is_relationship(&self, world: &World) -> bool {
-        matches!(self.accessor(world), Some(RelationshipAccessor::Relationship { .. }))
-    }
-
-    /// If this is the list that Bevy keeps of a relationship's sources: that relationship.
-    pub fn listed_relationship(&self, world: &World) -> Option<ComponentId> {
-        match self.accessor(world)? {
-            RelationshipAccessor::RelationshipTarget { relationship, .. } => Some(*relationship),
-            RelationshipAccessor::Relationship { .. } => None,
-        }
-    }
-
-    fn accessor<'w>(&self, world: &'w World) -> Option<&'w RelationshipAccessor> {
-        world.components().get_info(self.component)?.relationship_accessor()
     }
 
     /// The entities that a value of this type refers to. It is left as it is.

@@ -1,65 +1,67 @@
-//! A save as text: Bevy's own world format, after a comment that names our version.
+//! A save as text: RON, after a comment that names the format.
 
-use std::any::TypeId;
+use ron::{Options, extensions::Extensions, ser::PrettyConfig, value::RawValue};
+use serde::Deserialize;
 
-use bevy::{
-    asset::{AssetPath, LoadFromPath},
-    prelude::*,
-    reflect::TypeRegistry,
-    world_serialization::serde::{DynamicWorldSerializer, WorldDeserializer},
-};
-use ron::ser::PrettyConfig;
-
-use super::{SaveError, SaveFormat};
+use super::error::SaveError;
+use crate::save::data::{Save, VERSION};
 
 const HEADER: &str = "// bevy_tactical_movement save, format";
 
-pub fn write(world: &DynamicWorld, registry: &TypeRegistry) -> Result<String, SaveError> {
-    // A line for each component.
-    let layout = PrettyConfig::new().depth_limit(4).indentor("\t").new_line("\n");
-    ron::ser::to_string_pretty(&DynamicWorldSerializer::new(world, registry), layout)
-        .map(|text| format!("{HEADER} {}\n{text}\n", SaveFormat::VERSION))
-        .map_err(|error| SaveError::Unwritable(error.to_string()))
+fn options() -> Options {
+    Options::default()
+        .with_default_extension(Extensions::UNWRAP_NEWTYPES | Extensions::IMPLICIT_SOME)
 }
 
-pub fn read(
-    text: &str,
-    type_registry: &TypeRegistry,
-    assets: Option<&AssetServer>,
-) -> Result<DynamicWorld, SaveError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let header = text.trim_start().lines().next().unwrap_or_default().to_lowercase();
-    match header.strip_prefix(HEADER).and_then(|version| version.trim().parse().ok()) {
-        Some(SaveFormat::VERSION) => {}
-        Some(version) => return Err(SaveError::UnknownVersion(version)),
-        None => return Err(SaveError::NotASave),
-    }
-    let seed = WorldDeserializer { type_registry, load_from_path: &mut Handles(assets) };
-    ron::Options::default().from_str_seed(text, seed).map_err(|error| SaveError::Syntax {
+pub fn write(save: &Save) -> Result<String, SaveError> {
+    // A line for each component, and for each row of cells.
+    let layout = PrettyConfig::new().depth_limit(4).indentor("\t").new_line("\n");
+    let text = options().to_string_pretty(save, layout);
+    let text = text.map_err(|error| SaveError::Unwritable(error.to_string()))?;
+    Ok(format!("{HEADER} {VERSION}\n{text}\n"))
+}
+
+pub fn version(text: &str) -> Result<u32, SaveError> {
+    let header = without_bom(text).trim_start().lines().next().unwrap_or_default().to_lowercase();
+    header.strip_prefix(HEADER).and_then(|it| it.trim().parse().ok()).ok_or(SaveError::NotASave)
+}
+
+pub fn read(text: &str) -> Result<Save, SaveError> {
+    parse(text, &options())
+}
+
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, options: &Options) -> Result<T, SaveError> {
+    options.from_str(without_bom(text)).map_err(|error| SaveError::Syntax {
         line: error.span.start.line,
-        message: match error.code.to_string() {
-            _ if error.span.end.line >= text.trim_end().lines().count() => {
-                "the save ends too soon".into()
-            }
-            message => message
-                .replace("no registration found for", "the game has no type")
-                .replace(" (stack: )", ""),
+        message: match error.span.end.line >= text.trim_end().lines().count() {
+            true => "the save ends too soon".into(),
+            false => error.code.to_string(),
         },
     })
 }
 
-/// A server has no assets for a game's saved handles to name.
-struct Handles<'a>(Option<&'a AssetServer>);
+fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
 
-impl LoadFromPath for Handles<'_> {
-    fn load_from_path_erased(
-        &mut self,
-        type_id: TypeId,
-        path: AssetPath<'static>,
-    ) -> UntypedHandle {
-        match &mut self.0 {
-            Some(assets) => assets.load_from_path_erased(type_id, path),
-            None => UntypedHandle::default_for_type(type_id),
-        }
+/// An error on the line where `part` first appears.
+pub fn error_at(text: &str, part: &str, message: impl Into<String>) -> SaveError {
+    error_after(&text[..text.find(part).unwrap_or_default()], message.into())
+}
+
+/// An error in a value that was kept as text, under its type's path.
+pub fn error_in(text: &str, (path, value): (&str, &RawValue), error: ron::Error) -> SaveError {
+    if let ron::Error::MissingStructField { .. } = error {
+        return SaveError::Incomplete(path.into());
     }
+    let is_this_one = |&at: &usize| {
+        let rest = text[at + path.len()..].trim_start_matches(['"', ':']);
+        rest.trim_start().starts_with(value.get_ron().trim())
+    };
+    let at = text.match_indices(path).map(|(at, _)| at).find(is_this_one);
+    error_after(&text[..at.unwrap_or_default()], error.to_string().replace(" (stack: )", ""))
+}
+
+fn error_after(before: &str, message: String) -> SaveError {
+    SaveError::Syntax { line: before.matches('\n').count() + 1, message }
 }

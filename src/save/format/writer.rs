@@ -7,41 +7,32 @@ use std::collections::BTreeSet;
 
 use bevy::{
     ecs::{
-        entity::{EntityHashMap, SceneEntityMapper},
+        entity::{EntityHashMap, EntityHashSet, SceneEntityMapper},
         entity_disabling::Disabled,
         relationship::RelationshipHookMode,
     },
     prelude::*,
-    reflect::ReflectFromReflect,
-    world_serialization::DynamicEntity,
 };
+use bevy_ecs_tilemap::prelude::*;
 
-use super::schema::{Entry, Role, Schema};
-use crate::interaction::PlayerSide;
-
-/// The saved entities that are not to be spawned.
-pub type Cast = EntityHashMap<Part>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    /// This entity stays, and takes the saved state.
-    Kept(Entity),
-    /// This entity stays as it is.
-    Outsider(Entity),
-    /// An outsider that was not found.
-    Lost,
-}
+use super::{
+    decode::{Decoded, Object},
+    maps::Pairs,
+    schema::{Entry, Schema},
+};
+use crate::{interaction::PlayerSide, save::registry::Role};
 
 struct Value {
     rank: usize,
     data: Box<dyn Reflect>,
-    /// Which of its references, by position, are to entities that are [lost](Part::Lost).
+    /// Which of its references, by position, are to external entities that were not found.
     lost: Vec<usize>,
 }
 
 struct Record {
     entity: Entity,
-    part: Option<Part>,
+    /// It was there before the load.
+    is_kept: bool,
     values: Vec<Value>,
 }
 
@@ -56,108 +47,107 @@ enum Pass {
 /// A save whose references are to the entities of one world.
 pub struct Writer<'a> {
     schema: &'a Schema,
+    pairs: &'a Pairs,
+    /// The entity for each saved id.
+    pub live: EntityHashMap<Entity>,
+    lost: EntityHashSet,
+    parents: EntityHashMap<Entity>,
     records: Vec<Record>,
     resources: Vec<Value>,
 }
 
-/// The parent of each saved entity that has one.
-pub fn parents(saved: &DynamicWorld) -> EntityHashMap<Entity> {
-    let parent = |it: &DynamicEntity| {
-        let child_of = it.components.iter().find_map(|value| value.try_downcast_ref::<ChildOf>());
-        Some((it.entity, child_of?.parent()))
-    };
-    saved.entities.iter().filter_map(parent).collect()
-}
-
 impl<'a> Writer<'a> {
-    /// Spawns the new entities, empty as yet.
+    /// Takes the game's values, and spawns its new entities, empty as yet.
     pub fn new(
         world: &mut World,
         schema: &'a Schema,
-        saved: &DynamicWorld,
-        cast: Cast,
-        is_wanted: impl Fn(&Entry) -> bool,
+        game: &mut Decoded,
+        pairs: &'a Pairs,
     ) -> Self {
-        let is_lost = |entity: &Entity| cast.get(entity) == Some(&Part::Lost);
-        let found = || saved.entities.iter().filter(|it| !is_lost(&it.entity));
-        let mut live = EntityHashMap::from([(Entity::PLACEHOLDER, Entity::PLACEHOLDER)]);
-        live.extend(found().map(|it| match cast.get(&it.entity) {
-            Some(&(Part::Kept(entity) | Part::Outsider(entity))) => (it.entity, entity),
-            _ => (it.entity, world.spawn_empty().id()),
-        }));
-        let entities: Vec<_> = found().map(|it| live[&it.entity]).collect();
-        let parents = parents(saved);
-
-        SceneEntityMapper::world_scope(&mut live, world, |world, mapper| {
-            let mut value = |saved: &dyn PartialReflect, part: Option<Part>| {
-                let rank = schema.rank(saved).filter(|&rank| is_wanted(&schema.entries[rank]))?;
-                let (entry, mut data) = (&schema.entries[rank], copy(schema, saved)?);
-                let references = entry.references(data.as_mut());
-                let lost = (0..references.len()).filter(|&at| is_lost(&references[at])).collect();
-                let is_taken = if let Some(ChildOf(parent)) = data.downcast_mut() {
-                    while is_lost(parent) {
-                        *parent = *parents.get(parent)?;
-                    }
-                    // What stays keeps its parent, unless that is replaced.
-                    part.is_none() || !cast.contains_key(parent)
-                } else {
-                    part.is_none()
-                        || takes(part, entry)
-                        || entry.listed_relationship(world).is_some()
-                };
-                entry.reflect.map_entities(data.as_mut(), mapper);
-                is_taken.then_some(Value { rank, data, lost })
-            };
-            let mut values = |saved: &[Box<dyn PartialReflect>], part| -> Vec<_> {
-                saved.iter().filter_map(|it| value(it.as_ref(), part)).collect()
-            };
-            let record = |(saved, entity): (&DynamicEntity, _)| {
-                let part = cast.get(&saved.entity).copied();
-                Record { entity, part, values: values(&saved.components, part) }
-            };
-            let records = found().zip(entities).map(record).collect();
-            Self { schema, records, resources: values(&saved.resources, None) }
-        })
+        let unpaired = game.objects.iter().filter(|it| pairs.get(it.id).is_none());
+        let (lost, new): (Vec<_>, Vec<_>) = unpaired.partition(|it| it.is_external);
+        let mut spawned: Vec<_> = new.iter().map(|_| world.spawn_empty().id()).collect();
+        // A save numbers entities in this order, so the next one gives them the same ids.
+        spawned.sort_unstable_by_key(|it| it.index_u32());
+        let live = new.iter().map(|it| it.id).zip(spawned).chain(pairs.iter());
+        let mut writer = Self {
+            schema,
+            pairs,
+            live: live.chain([(Entity::PLACEHOLDER, Entity::PLACEHOLDER)]).collect(),
+            lost: lost.iter().map(|it| it.id).collect(),
+            parents: game.parents(),
+            records: Vec::new(),
+            resources: Vec::new(),
+        };
+        let mut live = writer.live.clone();
+        SceneEntityMapper::world_scope(&mut live, world, |_, ids| {
+            for Object { id, values, .. } in game.objects.drain(..).filter(|it| !it.is_external) {
+                let is_kept = pairs.get(id).is_some();
+                let values = values.into_iter().filter_map(|it| writer.value(it, is_kept, ids));
+                let record = Record { entity: writer.live[&id], is_kept, values: values.collect() };
+                writer.records.push(record);
+            }
+            let resources = game.resources.drain(..);
+            writer.resources = resources.filter_map(|it| writer.value(it, false, ids)).collect();
+        });
+        Self { live, ..writer }
     }
 
-    /// In the order of the save.
+    /// A saved value with its references mapped, if its entity is to take it.
+    fn value(
+        &self,
+        (rank, mut data): (usize, Box<dyn Reflect>),
+        is_kept: bool,
+        ids: &mut SceneEntityMapper,
+    ) -> Option<Value> {
+        let entry = &self.schema.entries[rank];
+        if let Some(ChildOf(parent)) = data.downcast_mut() {
+            *parent = self.parent(*parent, is_kept)?;
+            return Some(Value { rank, data, lost: Vec::new() });
+        } else if is_kept && entry.role == Role::Shape && entry.list_of.is_none() {
+            return None;
+        }
+        let references = entry.references(data.as_mut());
+        let lost =
+            (0..references.len()).filter(|&at| self.lost.contains(&references[at])).collect();
+        match data.downcast_mut() {
+            // It does not map its entity as a component.
+            Some(TilemapId(map)) => *map = ids.get_mapped(*map),
+            None => entry.reflect.map_entities(data.as_mut(), ids),
+        }
+        Some(Value { rank, data, lost })
+    }
+
+    /// The nearest saved ancestor that there is. A kept child keeps its parent, unless that is replaced.
+    pub fn parent(&self, mut saved: Entity, is_kept: bool) -> Option<Entity> {
+        while self.lost.contains(&saved) {
+            saved = *self.parents.get(&saved)?;
+        }
+        self.live.get(&saved).copied().filter(|_| !is_kept || self.pairs.get(saved).is_none())
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.records.iter().map(|record| record.entity)
     }
 
-    pub fn new_entities(&self) -> impl Iterator<Item = Entity> {
-        self.records.iter().filter(|it| it.part.is_none()).map(|record| record.entity)
-    }
-
-    /// Ends the saved relationships of the entities that stay, so that none goes with its target.
-    pub fn unlink(&self, world: &mut World) {
-        let links: Vec<_> =
-            self.schema.entries.iter().filter(|it| it.is_relationship(world)).collect();
-        for record in self.records.iter().filter(|it| it.part.is_some()) {
-            for link in links.iter().filter(|link| takes(record.part, link)) {
-                _ = world
-                    .get_entity_mut(record.entity)
-                    .map(|mut it| _ = it.remove_by_id(link.component));
-            }
-        }
-    }
-
-    /// Writes the resources, then this crate's components and then the game's, so that an observer of
-    /// one of those finds the rest of the game in place.
+    /// Writes this crate's components and then the game's, so that an observer of one of those finds the
+    /// rest of the game in place.
     pub fn write(&self, world: &mut World) {
-        self.write_resources(world);
         self.write_components(world, Pass::Write, |it| {
             it.role != Role::Game && !it.is::<Disabled>()
         });
         self.write_components(world, Pass::Write, |it| it.role == Role::Game);
     }
 
-    /// Undoes whatever observers have done to the saved types, and disables what was disabled.
-    pub fn restore(&self, world: &mut World) {
+    /// Undoes whatever observers have done to the saved components, and disables what was disabled.
+    pub fn restore_components(&self, world: &mut World) {
         self.write_components(world, Pass::Restore, |_| true);
         for record in &self.records {
             record.values.iter().for_each(|list| _ = self.sort_sources(world, record.entity, list));
         }
+    }
+
+    pub fn restore_resources(&self, world: &mut World) {
         for (rank, entry) in self.schema.entries.iter().enumerate() {
             let is_optional = entry.role == Role::Game || entry.is::<PlayerSide>();
             if is_optional && self.resources.iter().all(|value| value.rank != rank) {
@@ -167,7 +157,7 @@ impl<'a> Writer<'a> {
         self.write_resources(world);
     }
 
-    fn write_resources(&self, world: &mut World) {
+    pub fn write_resources(&self, world: &mut World) {
         for value in &self.resources {
             let entry = &self.schema.entries[value.rank];
             let entity = world.resource_entities().get(entry.component);
@@ -183,8 +173,7 @@ impl<'a> Writer<'a> {
 
     fn write_components(&self, world: &mut World, pass: Pass, is_due: fn(&Entry) -> bool) {
         // Bevy keeps the lists of relationships.
-        let is_written =
-            |it: &Entry| is_due(it) && !it.is_resource && it.listed_relationship(world).is_none();
+        let is_written = |it: &Entry| is_due(it) && !it.is_resource && it.list_of.is_none();
         let entries = self.schema.entries.iter().enumerate();
         let entries: Vec<_> = entries.filter(|(_, entry)| is_written(entry)).collect();
         for record in &self.records {
@@ -194,7 +183,7 @@ impl<'a> Writer<'a> {
                     _ if entity.is_despawned() => break,
                     Some(value) => {
                         // What an entity that stays has at first is the replaced game's.
-                        let is_from_an_observer = record.part.is_none() || pass == Pass::Restore;
+                        let is_from_an_observer = !record.is_kept || pass == Pass::Restore;
                         let relinked = self
                             .relinked(value, entity.as_readonly())
                             .filter(|_| is_from_an_observer);
@@ -206,7 +195,7 @@ impl<'a> Writer<'a> {
                         );
                     }
                     None if entity.contains_id(entry.component)
-                        && takes(record.part, entry)
+                        && entry.role != Role::Shape
                         && !self.requires(entity.world(), record, entry) =>
                     {
                         entity.remove_by_id(entry.component);
@@ -240,8 +229,8 @@ impl<'a> Writer<'a> {
     /// when it gives a unit a child and a component that points to that.
     fn relinked(&self, value: &Value, entity: EntityRef) -> Option<Box<dyn Reflect>> {
         let entry = (!value.lost.is_empty()).then(|| &self.schema.entries[value.rank])?;
-        let mut live = copy(self.schema, entry.reflect.reflect(entity)?.as_partial_reflect())?;
-        let mut data = copy(self.schema, value.data.as_partial_reflect())?;
+        let mut live = self.schema.copy(entry.reflect.reflect(entity)?)?;
+        let mut data = self.schema.copy(value.data.as_ref())?;
         let (theirs, ours) = (entry.references(live.as_mut()), entry.references(data.as_mut()));
         (theirs.len() == ours.len()).then_some(())?;
         let mut links: EntityHashMap<_> =
@@ -282,31 +271,18 @@ impl<'a> Writer<'a> {
     /// Puts a relationship's list in its saved order, as a board's layers must be.
     fn sort_sources(&self, world: &mut World, target: Entity, list: &Value) -> Option<()> {
         let entry = &self.schema.entries[list.rank];
-        let relationship = entry.listed_relationship(world)?;
+        let relationship = entry.list_of?;
         let link = &self.schema.entries.iter().find(|it| it.component == relationship)?.reflect;
         let live = entry.reflect.reflect(world.get_entity(target).ok()?)?;
         (live.reflect_partial_eq(list.data.as_partial_reflect()) != Some(true)).then_some(())?;
-        for source in entry.references(copy(self.schema, list.data.as_partial_reflect())?.as_mut())
-        {
+        for source in entry.references(self.schema.copy(list.data.as_ref())?.as_mut()) {
             if let Ok(mut source) = world.get_entity_mut(source)
                 && let Some(value) = link.reflect(source.as_readonly())
-                && let Some(value) = copy(self.schema, value.as_partial_reflect())
+                && let Some(value) = self.schema.copy(value)
             {
                 link.insert(&mut source, value.as_partial_reflect(), &self.schema.registry.read());
             }
         }
         Some(())
     }
-}
-
-/// Whether an entity is to have a component just as the save has it, or lacks it.
-fn takes(part: Option<Part>, entry: &Entry) -> bool {
-    matches!(entry.role, Role::State | Role::Game) && !matches!(part, Some(Part::Outsider(_)))
-}
-
-fn copy(schema: &Schema, value: &dyn PartialReflect) -> Option<Box<dyn Reflect>> {
-    value.reflect_clone().ok().or_else(|| {
-        let id = value.get_represented_type_info()?.type_id();
-        schema.registry.read().get_type_data::<ReflectFromReflect>(id)?.from_reflect(value)
-    })
 }

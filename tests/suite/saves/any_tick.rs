@@ -113,16 +113,9 @@ fn saves_of_a_game(seed: u64) -> Vec<String> {
     game.world_mut().remove_resource::<Meddler>().unwrap().saves
 }
 
-/// A save's lines in no order, without the entities' ids or the sign of a zero.
+/// A save's lines, without the sign of a zero.
 fn contents(text: &str) -> Vec<String> {
-    let is_id = |word: &&str| word.trim_end_matches(|c: char| !c.is_ascii_digit()).len() >= 10;
-    let line = |line: &str| {
-        line.split_inclusive(|c: char| !c.is_ascii_digit()).filter(|word| !is_id(word)).collect()
-    };
-    let mut lines: Vec<String> =
-        text.replace("-0.0,", "0.0,").replace("-0.0)", "0.0)").lines().map(line).collect();
-    lines.sort();
-    lines
+    text.replace("-0.0,", "0.0,").replace("-0.0)", "0.0)").lines().map(String::from).collect()
 }
 
 #[test]
@@ -139,6 +132,9 @@ fn a_save_from_any_tick_or_observer_of_a_meddling_game_loads_whole() {
             assert_eq!(before.iter().zip(&after).find(|(a, b)| a != b), None, "seed {seed}");
             assert_eq!(before.len(), after.len(), "seed {seed}");
             game.ticks(2);
+            let later = format_2::of_another_version(&text);
+            assert_eq!(format().load(game.world_mut(), &[], &later), Ok(()), "seed {seed}");
+            game.ticks(3);
             loads += 1;
         }
     }

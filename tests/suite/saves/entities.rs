@@ -187,9 +187,9 @@ fn a_save_whose_hierarchy_is_a_loop_is_refused() {
     let mut game = Game::new("...");
     let root = game.spawn(Level(0));
     let ada = recruit(&mut game, "Ada", 0, ChildOf(root));
-    let bo = recruit(&mut game, "Bo", 1, ChildOf(ada));
-    let [root, bo] = [root, bo].map(|it| format!("ChildOf\": ({})", it.to_bits()));
-    let text = game.save_with(&format()).replace(&root, &bo);
+    recruit(&mut game, "Bo", 1, ChildOf(ada));
+    // The board is number 2, and these three come next.
+    let text = game.save_with(&format()).replace("ChildOf(3)", "ChildOf(5)");
     assert_eq!(game.load_with(&format(), &text), Err(SaveError::CircularHierarchy));
 }
 

@@ -10,19 +10,52 @@ pub fn read(file: &str) -> String {
     std::fs::read_to_string(folder.join(file)).unwrap()
 }
 
-/// Loads a save, and checks that saving again leaves out none of its types.
+/// Each mention of a type in a save, but for those that only serve to go on step for step.
+pub fn lasting_types(text: &str) -> impl Iterator<Item = &str> {
+    let passing = [
+        "Route",
+        "Leg",
+        "Step",
+        "Reserved",
+        "Changes",
+        "Endings",
+        "Gatherings",
+        "OrdersGiven",
+        "WalkingClock",
+        "GivenMap",
+    ];
+    let is_lasting =
+        move |path: &&str| path.rsplit_once("::").is_some_and(|(_, name)| !passing.contains(&name));
+    text.split('"').filter(is_lasting)
+}
+
+/// The game has each type at least as often as the save does, and each step under way.
+#[track_caller]
+pub fn assert_has_all_of(game: &Game, text: &str) {
+    let registry = game.world().resource::<AppTypeRegistry>().read();
+    for path in BTreeSet::from_iter(lasting_types(text)) {
+        let id = registry.get_with_type_path(path).expect(path).type_id();
+        let live = game.world().iter_entities().filter(|it| it.contains_type_id(id)).count();
+        assert!(live >= text.matches(&format!("\"{path}\"")).count(), "{path}");
+    }
+    let steps = text.matches("way: Onward").count() + text.matches("way: Back").count();
+    assert_eq!(count::<Step>(game), steps);
+}
+
+/// Loads a save, and checks that neither that nor saving and loading again leaves anything out.
 fn load_onto(game: &mut Game, maps: &[Entity], name: &str) {
-    let types = |text: &str| -> BTreeSet<_> {
-        text.split('"').filter(|word| word.contains("::")).map(String::from).collect()
-    };
     let format = SaveFormat::default().with::<Owner>().with::<Round>();
     let text = read(&format!("{name}.save.ron"));
     format.load(game.world_mut(), maps, &text).unwrap();
-    let again = types(&format.save(game.world_mut(), maps).unwrap());
-    assert_eq!(types(&text).difference(&again).next(), None);
+    assert_has_all_of(game, &text);
+    let (again, mut other) = (format.save(game.world_mut(), &[]).unwrap(), fresh());
+    format.load(other.world_mut(), &[], &again).unwrap();
+    // The tiles of an editor's map are saved without the names that it gives them.
+    let lines = text.lines().filter(|line| !line.contains("TiledMapTile("));
+    assert_has_all_of(&other, &lines.collect::<String>());
 }
 
-fn open(name: &str) -> Game {
+pub fn open(name: &str) -> Game {
     let mut game = fresh();
     load_onto(&mut game, &[], name);
     game
@@ -182,35 +215,38 @@ fn an_order_that_a_burst_put_off_is_planned() {
 #[test]
 fn each_kind_of_order_is_carried_out() {
     for name in ["orders-given", "orders-under-way"] {
-        let mut game = open(name);
-        let [manual, paused, via, shove, provisional] =
-            cast(&mut game, ["manual", "paused", "via", "shove", "provisional"]);
-        game.ticks(8 * STEP);
-        assert_eq!([manual, paused].map(|unit| game.tile_of(unit).x), [0, 0]);
-        game.trigger(FinishStep { entity: manual });
-        game.remove::<Paused>(paused);
-        game.settle();
-        for (name, outcome, tile) in [
-            ("via", Arrived, [1, 0]),
-            ("nearest", StoppedShort, [3, 1]),
-            ("through", Arrived, [3, 2]),
-            ("shove", Arrived, [1, 3]),
-            ("provisional", Arrived, [2, 6]),
-            ("manual", Arrived, [1, 7]),
-            ("paused", Arrived, [2, 8]),
-            ("swap", Arrived, [0, 10]),
-            ("partner", Arrived, [0, 9]),
-            ("single step", Arrived, [1, 11]),
-        ] {
-            let unit = named(&mut game, name);
-            assert_ended(&game, unit, outcome, tile);
-        }
-        let at_once = cast(&mut game, ["teleport", "instant"]);
-        assert_eq!(at_once.map(|unit| xy(game.tile_of(unit))), [[4, 4], [4, 5]]);
-        assert!(game.entered(via).contains(&TilePos::new(3, 0)));
-        assert_eq!(game.get(shove), Some(&Facing::default()));
-        assert_eq!(xy(game.get::<Provisional>(provisional).unwrap().origin().tile), [0, 6]);
+        carry_out_each_kind_of_order(open(name));
     }
+}
+
+pub fn carry_out_each_kind_of_order(mut game: Game) {
+    let [manual, paused, via, shove, provisional] =
+        cast(&mut game, ["manual", "paused", "via", "shove", "provisional"]);
+    game.ticks(8 * STEP);
+    assert_eq!([manual, paused].map(|unit| game.tile_of(unit).x), [0, 0]);
+    game.trigger(FinishStep { entity: manual });
+    game.remove::<Paused>(paused);
+    game.settle();
+    for (name, outcome, tile) in [
+        ("via", Arrived, [1, 0]),
+        ("nearest", StoppedShort, [3, 1]),
+        ("through", Arrived, [3, 2]),
+        ("shove", Arrived, [1, 3]),
+        ("provisional", Arrived, [2, 6]),
+        ("manual", Arrived, [1, 7]),
+        ("paused", Arrived, [2, 8]),
+        ("swap", Arrived, [0, 10]),
+        ("partner", Arrived, [0, 9]),
+        ("single step", Arrived, [1, 11]),
+    ] {
+        let unit = named(&mut game, name);
+        assert_ended(&game, unit, outcome, tile);
+    }
+    let at_once = cast(&mut game, ["teleport", "instant"]);
+    assert_eq!(at_once.map(|unit| xy(game.tile_of(unit))), [[4, 4], [4, 5]]);
+    assert!(game.entered(via).contains(&TilePos::new(3, 0)));
+    assert_eq!(game.get(shove), Some(&Facing::default()));
+    assert_eq!(xy(game.get::<Provisional>(provisional).unwrap().origin().tile), [0, 6]);
 }
 
 #[test]
@@ -407,8 +443,11 @@ fn a_games_own_types_come_back() {
 #[test]
 fn a_games_own_dynamic_world_loads() {
     let mut game = fresh();
-    load_dynamic_world(game.world_mut(), &read("own.world.ron"));
+    let text = read("own.world.ron");
+    let loaded = SaveFormat::default().migrate_dynamic_world(game.world_mut(), &text).unwrap();
+    assert_has_all_of(&game, &text);
     let [ada, bo] = cast(&mut game, ["Ada", "Bo"]);
+    assert_eq!(loaded[&Entity::from_bits(4294967204)], ada);
     let (board, door) = (only::<Board>(&mut game), only::<Edge>(&mut game));
     assert_eq!(game.get::<Units>(board).unwrap().len(), 2);
     let tiles = game.get::<TileStorage>(board).unwrap();

@@ -5,6 +5,7 @@ mod any_tick;
 mod editors;
 mod entities;
 mod format_1;
+mod format_2;
 mod maps;
 mod observers;
 
@@ -237,17 +238,18 @@ fn a_record_of_steps_replays_at_its_own_cost_at_any_frame_rate() {
 
 #[test]
 fn a_save_in_format_1_opens_whole() {
-    let types = |text: &str| {
-        let names = text.split('"').filter(|word| word.starts_with("bevy_") && word.contains("::"));
-        names.map(String::from).collect::<std::collections::BTreeSet<_>>()
-    };
     let mut game = load(FIXTURE).unwrap();
-    assert!(types(&save(&mut game)).is_superset(&types(FIXTURE)));
-    let (hero, door) = (only::<Name>(&mut game), only::<Edge>(&mut game));
+    format_1::assert_has_all_of(&game, FIXTURE);
+    format_1::assert_has_all_of(&load(&save(&mut game)).unwrap(), FIXTURE);
+    play_the_fixture(&mut game);
+}
+
+fn play_the_fixture(game: &mut Game) {
+    let (hero, door) = (named(game, "Ada"), only::<Edge>(game));
     game.settle();
     assert_eq!((game.outcomes(hero), game.tile_of(hero)), (vec![Arrived], TilePos::new(5, 3)));
     assert_eq!(game.points(hero), Cost::new(3));
-    let enemy = only::<Hidden>(&mut game);
+    let enemy = only::<Hidden>(game);
     assert_eq!(game.outcomes(enemy), [Cancelled]);
 
     game.trigger(UndoMove { entity: hero });
@@ -257,14 +259,16 @@ fn a_save_in_format_1_opens_whole() {
 
 #[test]
 fn a_save_as_an_editor_leaves_it_loads_the_same() {
-    let expected = save(&mut load(FIXTURE).unwrap());
-    for text in [
-        FIXTURE.replace('\n', "\r\n"),
-        format!("\u{feff}{FIXTURE}"),
-        format!("\n{}\n\n", FIXTURE.replace('\n', " \t\n")),
-        FIXTURE.replacen("save, format", "SAVE, Format", 1),
-    ] {
-        assert_eq!(save(&mut load(&text).unwrap()), expected);
+    for fixture in [FIXTURE, format_2::EVERYTHING] {
+        let again = |text: &str| save(&mut load(text).unwrap());
+        for text in [
+            fixture.replace('\n', "\r\n"),
+            format!("\u{feff}{fixture}"),
+            format!("\n{}\n\n", fixture.replace('\n', " \t\n")),
+            fixture.replacen("save, format", "SAVE, Format", 1),
+        ] {
+            assert_eq!(again(&text), again(fixture));
+        }
     }
 }
 
@@ -272,7 +276,11 @@ fn a_save_as_an_editor_leaves_it_loads_the_same() {
 fn bevys_own_loader_skips_no_saved_type() {
     let mut game = load(FIXTURE).unwrap();
     let registry = game.world().resource::<AppTypeRegistry>().clone();
-    for name in FIXTURE.split('"').filter(|word| word.starts_with("bevy_tactical_movement::")) {
+    game.update();
+    // A save names the private types that there are today.
+    let today = save(&mut game);
+    let names = format_1::lasting_types(FIXTURE).chain(today.split('"'));
+    for name in names.filter(|word| word.starts_with("bevy_tactical_movement::")) {
         let registry = registry.read();
         let component = registry.get_with_type_path(name).unwrap().data::<ReflectComponent>();
         let id = component.unwrap().register_component(game.world_mut());
@@ -309,18 +317,24 @@ fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
     };
     for (from, to, message) in [
         ("// bevy", "bevy", "not a saved game"),
-        ("format 1", "format 2", "is in format 2"),
-        ("::OnTile", "::OnTle", "the game has no type `bevy_tactical_movement::OnTle`"),
-        ("\t},\n)\n", "", "the save ends too soon"),
-        ("UnitOf\": (4294", "UnitOf\": (4293", "the map is gone"),
-        ("falls_short: false", "", "Route` is incomplete"),
-        ("Some((36720))", "None", "0,0 makes no sense: a step is forbidden"),
-        (
-            "OnTile\": ((x: 0",
-            "OnTile\": ((x: 70",
-            "on 70,0 makes no sense: the start is off the map",
-        ),
+        ("format 2", "format 3", "is in format 3"),
+        ("::Order\"", "::Ordr\"", "the game has no type `bevy_tactical_movement::Ordr`"),
+        ("OnTile(", "OnTle(", "OnTle"),
+        ("\t),\n)\n", "", "the save ends too soon"),
+        ("UnitOf(2)", "UnitOf(99)", "the map is gone"),
+        (",falls_short:false", "", "Route` is incomplete"),
+        ("cost: 36720, kind", "cost: None, kind", "0,0 makes no sense: a step is forbidden"),
+        ("OnTile((x: 0", "OnTile((x: 70", "on 70,0 makes no sense: the start is off the map"),
+        ("OnTile((x: 0", "OnTile((x: 3", "on 3,0 makes no sense: a tile is more than a step"),
         ("(x: 5, y: 1)", "(x: 6, y: 1)", "is not the one that the game was saved on"),
+        ("\"01000\"", "\"01070\"", "a cell is not in the palette"),
+        ("\"01000\"", "\"01é00\"", "a cell is not in the palette"),
+        ("[Terrain(", "[Board, Terrain(", "has a component that is not a tile's"),
+        ("storage: None", "storage: (4000000000, 4000000000)", "fewer cells than its storage"),
+        ("id: 3,", "id: 2,", "2 is not the id of one entity"),
+        ("id: 3,", "id: 0,", "0 is not the id of one entity"),
+        ("UnitOf(2),", "UnitOf(2), UnitOf(2),", "has two of `UnitOf`"),
+        ("UnitOf(2),", "UnitOf(2), PlayerSide(0),", "PlayerSide` is not a saved type"),
     ] {
         let error = refusal(&maps, from, to);
         assert!(error.contains(message), "{error}");
@@ -332,12 +346,35 @@ fn a_save_that_makes_no_sense_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_save_in_format_1_that_makes_no_sense_is_refused() {
+    for (from, to, message) in [
+        ("::OnTile", "::OnTle", "line 43: the game has no type `bevy_tactical_movement::OnTle`"),
+        ("\t},\n)\n", "", "the save ends too soon"),
+        ("UnitOf\": (4294", "UnitOf\": (4293", "the map is gone"),
+        ("begun: 1, ", "", "Route` is incomplete"),
+        ("Side\": (2)", "Side\": (two)", "line 87: "),
+        ("cost: Some((8160)), kind: Some(\"forest\")", "cost: None, kind: None", "is forbidden"),
+        ("OnTile\": ((x: 2", "OnTile\": ((x: 70", "on 70,1 makes no sense: the start is off"),
+    ] {
+        // A layer or a road could cover a wall.
+        let plain =
+            FIXTURE.lines().map(|line| match line.contains("Layers") || line.contains("Road") {
+                true => "\n".into(),
+                false => format!("{line}\n"),
+            });
+        let text = plain.collect::<String>().replace(from, to);
+        let error = load(&text).err().expect(from).to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn a_wall_that_damage_puts_further_along_a_route_is_not_walked_through() {
     let mut game = Game::new("S.9.G");
     let unit = game.unit('S');
     game.send(unit, 'G');
     game.ticks(3);
-    let mut game = load(&save(&mut game).replace("Some((36720))", "None")).unwrap();
+    let mut game = load(&save(&mut game).replace("cost: 36720, kind", "cost: None, kind")).unwrap();
     let (unit, board) = (only::<OnTile>(&mut game), only::<Board>(&mut game));
     game.settle();
     let wall = Blocker::Terrain(Place::new(board, TilePos::new(2, 0)));
@@ -346,19 +383,30 @@ fn a_wall_that_damage_puts_further_along_a_route_is_not_walked_through() {
 
 #[test]
 fn no_damage_to_a_saves_numbers_makes_the_game_panic() {
+    damage_numbers(FIXTURE);
+    let mut game = load(format_2::EVERYTHING).unwrap();
+    game.update();
+    damage_numbers(&save(&mut game));
+    // The numbers of a block that is dropped do not matter.
+    let (intent, _) = format_2::ORDERS.split_once("\tsimulation:").unwrap();
+    damage_numbers(&format!("{intent})"));
+}
+
+fn damage_numbers(text: &str) {
     let numbers: Vec<_> =
-        FIXTURE.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-    let starts: Vec<_> = numbers.iter().filter(|&&at| !numbers.contains(&(at - 1))).collect();
+        text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+    let starts: Vec<_> =
+        numbers.iter().filter(|&&at| numbers.binary_search(&(at - 1)).is_err()).collect();
     let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("SOAK_SEEDS").map_or(60, |seeds| 40 * seeds.parse::<u32>().unwrap()) {
         let start = **rng.choice(&starts).unwrap();
-        let end = start + FIXTURE[start..].find(|c: char| !c.is_ascii_digit()).unwrap();
-        let other = &FIXTURE[**rng.choice(&starts).unwrap()..];
+        let end = start + text[start..].find(|c: char| !c.is_ascii_digit()).unwrap();
+        let other = &text[**rng.choice(&starts).unwrap()..];
         let other = &other[..other.find(|c: char| !c.is_ascii_digit()).unwrap()];
         let value = rng
             .choice(["0", "1", "255", "4294967295", "18446744073709551615", other, other])
             .unwrap();
-        if let Ok(mut game) = load(&format!("{}{value}{}", &FIXTURE[..start], &FIXTURE[end..])) {
+        if let Ok(mut game) = load(&format!("{}{value}{}", &text[..start], &text[end..])) {
             game.ticks(3 * STEP);
             loaded += 1;
         }
