@@ -33,7 +33,7 @@ impl Plugin for GlidePlugin {
             .add_systems(FixedLast, after_tick)
             .add_systems(
                 PostUpdate,
-                glide.in_set(MovementSystems::Glide).before(TransformSystems::Propagate),
+                interpolate.in_set(MovementSystems::Glide).before(TransformSystems::Propagate),
             );
     }
 }
@@ -141,7 +141,7 @@ fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick), Allow<Di
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-struct Glider {
+struct Placed {
     transform: &'static mut Transform,
     board: &'static UnitOf,
     on: &'static OnTile,
@@ -158,13 +158,13 @@ const MAX_NESTING: usize = 4;
 /// Each board's lattice, with how it lies in the world.
 type Maps<'a> = EntityHashMap<(Affine3A, Lattice<'a>, Option<&'a DepthSort>)>;
 
-fn glide(
+fn interpolate(
     time: Res<Time<Fixed>>,
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
     geometry: BoardGeometry,
     propagated: Query<&GlobalTransform, Allow<Disabled>>,
-    mut transforms: ParamSet<(TransformHelper, Query<Glider, Without<NoGlide>>)>,
+    mut transforms: ParamSet<(TransformHelper, Query<Placed, Without<NoGlide>>)>,
 ) {
     let frames = boards.iter().map(|(board, _)| board).chain(parents.iter().map(ChildOf::parent));
     let mut frames: EntityHashMap<_> = frames.map(|frame| (frame, None)).collect();
@@ -194,7 +194,7 @@ fn glide(
 }
 
 fn place(
-    mut units: Query<Glider, Without<NoGlide>>,
+    mut units: Query<Placed, Without<NoGlide>>,
     maps: &Maps,
     from_world: &EntityHashMap<Option<Affine3A>>,
     overstep: f32,

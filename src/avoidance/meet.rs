@@ -12,7 +12,7 @@ use crate::{
     board::{Nav, navigator},
     model::Speed,
     nav::{
-        pibt::{Pibt, PibtInput, PibtOutput, Sidestep, Sight, Walker, Walkers},
+        pibt::{Awareness, Pibt, PibtInput, PibtOutput, Sidestep, Walker, Walkers},
         queries::Route,
     },
     orders::{Order, Sequence},
@@ -58,10 +58,10 @@ impl StepHook for Avoid {
             return Some(next);
         }
         // Waiting for a walker that is about to go on beats any way round.
-        let is_passing =
-            look_ahead.sight == Sight::DenseCrowd && is_passing(me, other).unwrap_or_default();
-        let seeks_a_way = match look_ahead.sight {
-            Sight::Alone => it.will_move,
+        let is_passing = look_ahead.awareness == Awareness::DenseCrowd
+            && is_passing(me, other).unwrap_or_default();
+        let seeks_a_way = match look_ahead.awareness {
+            Awareness::Alone => it.will_move,
             _ if is_passing || me.has_points() && me.progress()?.is_queuing => false,
             // Round a unit that stays, a whole new route is the exact one, but too slow for a crowd.
             _ => it.will_move || !me.has_points(),

@@ -40,5 +40,7 @@ fn add_board(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) 
 }
 
 fn remove_board(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.get_resource_mut::<Nav>().map(|mut nav| nav.edit().remove_board(entity));
+    if let Some(mut nav) = world.get_resource_mut::<Nav>() {
+        nav.edit().remove_board(entity);
+    }
 }

@@ -4,7 +4,10 @@ use std::{cell::RefCell, sync::Arc};
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::{claims::Claims, group::Groups};
+use super::{
+    claims::Claims,
+    group::{Group, Groups},
+};
 use crate::{
     board::{Audience, Changes, NavReader, Revision, navigator},
     model::{Goal, RouteError},
@@ -72,9 +75,12 @@ pub fn approach(world: &World, unit: Entity) -> Option<Approach> {
 
 pub fn prepare(world: &mut World, unit: Entity) {
     if approach(world, unit).is_some_and(|it| it.field.is_none())
-        && let Some(group) = world.get(unit).and_then(setting_out)
+        && let Some(group) = world.get::<Order>(unit).and_then(|order| order.routing().group())
+        && let Some(Group { formation, .. }) = world.resource::<Groups>().get(group)
     {
-        _ = world.run_system_cached_with(lay_out_formation, (group, unit));
+        if formation.is_none() {
+            _ = world.run_system_cached_with(lay_out_formation, (group, unit));
+        }
         if let Some(Approach { goal, sharers: Some(_), .. }) = approach(world, unit) {
             _ = world.run_system_cached_with(make_field, (group, unit, goal));
         }
@@ -87,7 +93,7 @@ fn lay_out_formation(
     claims: Claims,
     mut groups: ResMut<Groups>,
 ) {
-    if let Some(group) = groups.get_mut(group).filter(|it| it.formation.is_none()) {
+    if let Some(group) = groups.get_mut(group) {
         let formation = claims.formation(&nav, Search::walking(unit), group.goal, group.size);
         group.formation = Some(formation.unwrap_or_default());
     }
@@ -111,7 +117,7 @@ fn make_field(
     let spread = |router: &Router, searcher: &mut _| {
         let unreached =
             RefCell::new(HashSet::<_>::from_iter(starts.filter_map(|at| router.cell(at))));
-        router.field(searcher, router.goal(goal)?, Sorting::Rough, |cell| {
+        router.field(searcher, router.goal(goal)?, Sorting::Coarse, |cell| {
             let ((floor, here), mut unreached) = (router.find(cell), unreached.borrow_mut());
             if floor.is_held(here) {
                 unreached.remove(&cell);

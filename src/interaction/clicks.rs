@@ -15,27 +15,29 @@ use bevy::{
 };
 
 use super::{
-    gestures::{Cameras, Presses, track_presses},
+    bindings::ClickBindings,
+    gestures::{Cameras, Presses, Target, track_presses},
+    intent::ChooseTile,
     picking::TilePicker,
-    selection::Roster,
+    selection::{Deselect, HoveredTile, Roster, Select, ToggleSelection},
 };
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::Place,
-    interaction::{ChooseTile, Deselect, HoveredTile, Select, ToggleSelection},
+    model::Place,
     pathfinder::Pathfinder,
     schedule::MovementSystems,
     unit::{OnTile, UnitOf},
 };
 
-/// Lets a mouse or a finger hover, select and order. Gate [`MovementSystems::Input`] to switch it off.
+/// Lets a mouse or a finger hover, select and order. Give [`MovementSystems::Input`] a `run_if` to switch
+/// it off.
 #[derive(Default)]
 pub struct ClickPlugin;
 
 impl Plugin for ClickPlugin {
     fn build(&self, app: &mut App) {
-        // Reading goes on while the set is gated, or its clicks would be obeyed once it opens.
+        // Reading goes on while the set is switched off, or its clicks would be obeyed once it is back on.
         let read = (track_presses, read_clicks.pipe(read_hover))
             .chain()
             .run_if(resource_exists::<HoverMap>);
@@ -48,43 +50,6 @@ impl Plugin for ClickPlugin {
                 (read.after(PickingSystems::Last), obey.in_set(MovementSystems::Input)).chain(),
             );
     }
-}
-
-/// Which button does what. One button can do several things, and `None` unbinds one.
-#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Resource, Default)]
-#[type_path = "bevy_tactical_movement"]
-pub struct ClickBindings {
-    /// Selects the [`Selectable`] unit under the pointer. By default, the primary button.
-    pub select: Option<PointerButton>,
-    /// Orders the selected unit to the tile under the pointer. By default, the primary button.
-    pub order: Option<PointerButton>,
-    /// Deselects, if the click did nothing else. By default, the secondary button.
-    pub deselect: Option<PointerButton>,
-    /// With one of these held, selecting is a [`ToggleSelection`]. By default, either shift key.
-    pub add: Vec<KeyCode>,
-    /// A press is a drag, and no click, once the pointer or the ground around it has been
-    /// further than this many logical pixels from where it began.
-    pub drag_threshold: f32,
-}
-
-impl Default for ClickBindings {
-    fn default() -> Self {
-        Self {
-            select: Some(PointerButton::Primary),
-            order: Some(PointerButton::Primary),
-            deselect: Some(PointerButton::Secondary),
-            add: vec![KeyCode::ShiftLeft, KeyCode::ShiftRight],
-            drag_threshold: 16.0,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
-    Tile(Place),
-    /// The bare window, beside the map.
-    Nothing,
 }
 
 /// What a hit means to us. A unit's own sprite stands for its tile; UI and other things are not ours.

@@ -9,7 +9,15 @@ use bevy::{
     window::WindowFocused,
 };
 
-use super::{ClickBindings, clicks::Target};
+use super::bindings::ClickBindings;
+use crate::model::Place;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Target {
+    Tile(Place),
+    /// The bare window, beside the map.
+    Nothing,
+}
 
 /// The buttons and fingers that are down, and those released in this frame, oldest first.
 #[derive(Resource, Default)]

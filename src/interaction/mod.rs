@@ -9,9 +9,12 @@
 //! keyboard cursor, for one, sets [`HoveredTile`] and triggers [`ChooseTile`].
 
 #[cfg(feature = "picking")]
+mod bindings;
+#[cfg(feature = "picking")]
 mod clicks;
 #[cfg(feature = "picking")]
 mod gestures;
+mod intent;
 #[cfg(feature = "overlay")]
 mod overlay;
 #[cfg(feature = "picking")]
@@ -19,14 +22,28 @@ mod picking;
 mod preview;
 mod selection;
 
+use bevy::prelude::*;
+
 #[cfg(feature = "picking")]
-pub use clicks::{ClickBindings, ClickPlugin};
+pub use bindings::ClickBindings;
+#[cfg(feature = "picking")]
+pub use clicks::ClickPlugin;
+pub use intent::{ChooseTile, MoveIntent};
 #[cfg(feature = "overlay")]
 pub use overlay::{OverlayPlugin, OverlayStyle};
 #[cfg(feature = "picking")]
 pub use picking::TilePickingPlugin;
 pub use preview::{DangerZone, RangePreview, RoutePreview, SteeredArrow};
 pub use selection::{
-    ChooseTile, Deselect, HoveredTile, MoveIntent, PlayerSide, Select, Selectable, Selected,
-    SelectionPlugin, ToggleSelection,
+    Deselect, HoveredTile, PlayerSide, Select, Selectable, Selected, ToggleSelection,
 };
+
+/// Keeps the selection and its previews, and turns a chosen tile into an order.
+#[derive(Default)]
+pub struct SelectionPlugin;
+
+impl Plugin for SelectionPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((selection::plugin, preview::plugin)).add_observer(intent::choose_tile);
+    }
+}

@@ -11,9 +11,12 @@ use bevy::{
 };
 
 use super::selection::Viewer;
-use crate::board::{Board, BoardGeometry, EmptyCells, Place};
 #[cfg(doc)]
 use crate::prelude::*;
+use crate::{
+    board::{Board, BoardGeometry, EmptyCells},
+    model::Place,
+};
 
 /// Makes the tiles of every visible [`Board`] pickable, so that they get Bevy's pointer events.
 ///

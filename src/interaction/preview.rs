@@ -2,15 +2,17 @@
 
 use bevy::prelude::*;
 
-use super::selection::{Roster, deselect_unseen};
+use super::selection::{HoveredTile, PlayerSide, Roster, Selected, deselect_unseen};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::Place,
-    interaction::{HoveredTile, PlayerSide, Selected},
-    pathfinder::{Area, MoveRange, Pathfinder, Route, RouteError, Search},
+    model::{MovementPoints, OneTurnOrders, Place, RouteError, Weapon},
+    nav::{
+        queries::{Area, MoveRange, Route},
+        rules::Search,
+    },
+    pathfinder::Pathfinder,
     schedule::MovementSystems,
-    unit::{MovementPoints, OneTurnOrders, Weapon},
 };
 
 pub fn plugin(app: &mut App) {

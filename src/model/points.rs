@@ -39,7 +39,7 @@ pub enum Spending {
 #[must_use]
 #[type_path = "bevy_tactical_movement"]
 pub struct MovementPoints {
-    full: Cost,
+    pub(crate) full: Cost,
     pub(crate) left: Cost,
     pub(crate) turn_ended: bool,
     pub(crate) spending: Spending,

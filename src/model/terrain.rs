@@ -31,8 +31,8 @@ use crate::prelude::*;
 #[reflect(Component, Default)]
 #[type_path = "bevy_tactical_movement"]
 pub struct Terrain {
-    cost: Option<Cost>,
-    kind: Option<InternedName>,
+    pub(crate) cost: Option<Cost>,
+    pub(crate) kind: Option<InternedName>,
 }
 
 impl Terrain {

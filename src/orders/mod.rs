@@ -22,7 +22,7 @@ pub use lifecycle::CancelMove;
 pub(crate) use lifecycle::{
     Endings, LeftGroup, NeedsRest, conclude, end_now, give, report_endings, set_route,
 };
-pub(crate) use move_to::{Commitment, Routing, Slot};
+pub(crate) use move_to::{Commitment, Routing, Slot, Timing};
 pub use move_to::{MoveKind, MoveTo};
 pub use order::{Order, OrderState};
 pub(crate) use sequence::{OrdersGiven, Sequence};

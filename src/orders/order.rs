@@ -204,6 +204,22 @@ impl Order {
         self.goal = goal;
     }
 
+    pub(crate) fn commitment(&self) -> Option<Commitment> {
+        self.commitment
+    }
+
+    /// Makes an order that has just been given again go on from where a save left it.
+    pub(crate) fn resume(
+        &mut self,
+        (goal, began_on): (Goal, Option<Entity>),
+        number: u64,
+        commitment: Option<Commitment>,
+        outcome: Option<MoveOutcome>,
+    ) {
+        (self.goal, self.began_on, self.sequence.number) = (goal, began_on, number);
+        (self.commitment, self.outcome) = (commitment, outcome);
+    }
+
     /// Decides how it ends, whatever was decided before.
     pub(crate) fn overrule(&mut self, outcome: MoveOutcome) {
         self.outcome = Some(outcome);

@@ -8,8 +8,8 @@ use bevy::prelude::*;
 #[type_path = "bevy_tactical_movement"]
 pub(crate) struct Sequence {
     /// A unit that makes way comes after every order that the game gave.
-    is_return: bool,
-    number: u64,
+    pub is_return: bool,
+    pub number: u64,
 }
 
 impl Sequence {

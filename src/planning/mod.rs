@@ -28,6 +28,8 @@ pub(crate) use request::{Approach, GroupPlanner, Plan};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let plan = plan_routes.run_if(any_with_component::<Order>);
+    // As a command, so that it comes after whatever else changes the world in this frame.
+    let ahead = |mut commands: Commands| commands.queue(plan_ahead);
     app.init_resource::<Background>()
         .register_required_components::<Order, Progress>()
         .add_observer(
@@ -36,5 +38,5 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
             },
         )
         .add_systems(schedule, plan.in_set(OrderSystems::Plan).in_set(MovementSystems::Plan))
-        .add_systems(Last, plan_ahead.run_if(|it: Res<Background>| it.has_backlog));
+        .add_systems(Last, ahead.run_if(|it: Res<Background>| it.has_backlog));
 }

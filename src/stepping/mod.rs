@@ -5,8 +5,6 @@
 mod advance;
 mod ambush;
 mod at_rest;
-#[cfg(feature = "serialize")]
-mod audit;
 mod blocked;
 mod displacement;
 mod fallback;
@@ -38,13 +36,12 @@ use crate::{
     unit::copy_column,
 };
 
-#[cfg(feature = "serialize")]
-pub(crate) use audit::find_invalid_unit;
 pub(crate) use blocked::LOOK_AGAIN;
 pub use pace::{FinishStep, ManualPace};
 pub(crate) use queue::Stage;
-pub(crate) use segment::Segment;
+pub(crate) use segment::{Segment, SegmentStep};
 pub use step::Step;
+pub(crate) use step::{Clock, Phase};
 pub(crate) use stepper::{Next, Permission, StepHook, Stepper, Tick, WalkingClock};
 pub use swap::SwapPlaces;
 pub use turns::{Refill, RefillSide};

@@ -24,7 +24,7 @@ pub struct Step {
     pub(crate) phase: Phase,
     pub(crate) clock: Clock,
     pub(crate) duration: Duration,
-    left: Duration,
+    pub(crate) left: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
@@ -81,10 +81,6 @@ impl Step {
     /// Whether the unit has landed. Only an observer, such as one of [`TileEntered`], finds it so.
     pub fn is_over(&self) -> bool {
         self.phase == Phase::Over
-    }
-
-    pub(crate) fn left(&self) -> Duration {
-        self.left
     }
 
     #[inline]

@@ -164,9 +164,7 @@ impl<'w> StepValidator<'w> {
                 let its = self.step(leader).filter(|_| may_follow);
                 let its = its.filter(|its| can_follow(truth, step.offset, duration, its));
                 ahead = ahead.max(
-                    its.ok_or(StepError::Closed(Blocker::Unit(leader)))?
-                        .left()
-                        .saturating_add(spare),
+                    its.ok_or(StepError::Closed(Blocker::Unit(leader)))?.left.saturating_add(spare),
                 );
             }
             steps.push(SegmentStep {
@@ -303,7 +301,7 @@ fn can_follow(router: &Router, heading: Option<IVec2>, own: Duration, leader: &S
         Some(floor.topology.shape().directness(heading?, its) < 0)
     };
     leader.clock == Clock::Timed
-        && leader.left() <= own.max(LONGEST_STRETCH)
+        && leader.left <= own.max(LONGEST_STRETCH)
         && turns_back() != Some(true)
 }
 

@@ -1,6 +1,6 @@
 //! The layers of the source, which `docs/architecture.md` describes.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeMap, fs, path::Path};
 
 /// Each may import only those in the rows before its own.
 const LAYERS: &[&[&str]] = &[
@@ -42,6 +42,8 @@ fn sources(folder: &Path, prefix: &str) -> Vec<(String, String)> {
         let module = format!("{prefix}{}", path.file_stem().unwrap().display());
         if path.is_dir() {
             return sources(path, &format!("{module}/"));
+        } else if path.extension().is_none_or(|it| it != "rs") {
+            return Vec::new();
         }
         let text =
             fs::read_to_string(path).unwrap().replace("#[cfg(doc)]\nuse crate::prelude::*;", "");
@@ -84,6 +86,20 @@ fn imports_point_one_way() {
     for (module, code) in all_sources().into_iter().filter(|it| layer(&it.0).0 < LAYERS.len() - 1) {
         assert_eq!(upward_imports(&module, &code), [""; 0], "in `{module}`");
     }
+}
+
+#[test]
+fn no_files_of_a_folder_import_each_other_in_a_circle() {
+    let siblings = |(module, code): (String, String)| {
+        let folder = module.rsplit_once('/').map_or("", |it| it.0);
+        let file = |path: String| format!("{folder}/{}", path.split('/').next().unwrap());
+        (module.clone(), Vec::from_iter(code.split("super::").skip(1).flat_map(paths).map(file)))
+    };
+    let mut left: BTreeMap<_, _> = all_sources().into_iter().map(siblings).collect();
+    while let Some(leaf) = left.iter().find(|it| it.1.iter().all(|file| !left.contains_key(file))) {
+        left.remove(&leaf.0.clone());
+    }
+    assert_eq!(left, BTreeMap::new());
 }
 
 #[test]

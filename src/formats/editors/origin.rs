@@ -5,7 +5,7 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::BoardBuilder;
 use crate::{
-    board::{Edge, Place},
+    model::{Edge, Place},
     unit::{OnTile, UnitOf},
 };
 

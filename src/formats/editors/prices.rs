@@ -6,8 +6,9 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::BoardBuilder;
 use crate::{
-    board::{Loading, MovementClass},
+    board::Loading,
     formats::{BoardRules, FileError, FileFault},
+    model::MovementClass,
     unit::Units,
 };
 

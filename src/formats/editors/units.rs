@@ -7,11 +7,12 @@ use super::BoardBuilder;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{BoardGeometry, Place},
-    formats::placed::Placed,
-    formats::placed::PlacedUnits,
-    formats::placed::despawn_placed_by,
-    formats::{FileError, FileFault, PlacedBy},
+    board::BoardGeometry,
+    formats::{
+        FileError, FileFault, PlacedBy,
+        placed::{Placed, PlacedUnits, despawn_placed_by},
+    },
+    model::Place,
     unit::{OnTile, UnitOf, Units},
 };
 

@@ -4,10 +4,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{OverlayStyle, canvas::Canvas, digits};
-use crate::{
-    board::{Layout, Place},
-    pathfinder::Route,
-};
+use crate::{board::Layout, model::Place, nav::queries::Route};
 
 /// Draws on one board, in its own space, at a size that fits its tiles.
 pub struct Marks<'a> {

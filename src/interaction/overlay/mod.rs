@@ -18,11 +18,10 @@ use super::selection::Viewer;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{Board, Lift, Sides},
-    interaction::{
-        DangerZone, HoveredTile, PlayerSide, RangePreview, RoutePreview, Selected,
-    },
-    movement::AwaitingTurn,
+    board::{Board, Lift},
+    interaction::{DangerZone, HoveredTile, PlayerSide, RangePreview, RoutePreview, Selected},
+    model::Sides,
+    orders::AwaitingTurn,
     pathfinder::Pathfinder,
     schedule::MovementSystems,
 };
@@ -30,7 +29,7 @@ use paint::Painted;
 
 pub use style::OverlayStyle;
 
-/// Draws the move range, the attack reach, the [`DangerZone`], frames on the selected and hovered
+/// Draws the move range, the attack range, the [`DangerZone`], frames on the selected and hovered
 /// tiles, and the previewed route as an arrow with turn numbers, or a cross where there is none.
 ///
 /// It needs no asset. It is at most three meshes for each board, as children of it, however large

@@ -5,11 +5,15 @@ use bevy_ecs_tilemap::prelude::*;
 
 use super::marks::Marks;
 use crate::{
-    board::{BoardGeometry, Place, Side, Sides},
-    interaction::selection::Viewer,
-    interaction::{DangerZone, HoveredTile, OverlayStyle, RangePreview, RoutePreview, Selected},
-    movement::AwaitingTurn,
-    pathfinder::{Pathfinder, Route},
+    board::BoardGeometry,
+    interaction::{
+        DangerZone, HoveredTile, OverlayStyle, RangePreview, RoutePreview, Selected,
+        selection::Viewer,
+    },
+    model::{Place, Side, Sides},
+    nav::queries::Route,
+    orders::AwaitingTurn,
+    pathfinder::Pathfinder,
     unit::{OnTile, UnitOf},
 };
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    cell_cost::CellCost,
     diagonals::DiagonalRule,
     index::LandmarkIndex,
     palette::{CellData, Histogram, Palette, PaletteIndex},
@@ -15,33 +16,6 @@ use crate::{
         storage::PagedVec,
     },
 };
-
-/// What a cell costs, or that it is a wall, in one word. A wall is the greatest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct CellCost(u32);
-
-impl CellCost {
-    const WALL: Self = Self(u32::MAX);
-
-    fn new(cost: Option<Cost>) -> Self {
-        cost.map_or(Self::WALL, |cost| Self(cost.0 as u32))
-    }
-
-    #[inline(always)]
-    pub fn is_wall(self) -> bool {
-        self == Self::WALL
-    }
-
-    #[inline(always)]
-    pub fn cost(self) -> Option<Cost> {
-        (!self.is_wall()).then_some(self.open_cost())
-    }
-
-    #[inline(always)]
-    pub fn open_cost(self) -> Cost {
-        Cost(self.0.into())
-    }
-}
 
 /// A board's terrain as one class finds it. Units that move alike share one.
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! One board as plain data: its terrain, its edges and the cells that units hold.
 
 mod board;
+mod cell_cost;
 mod cost_grid;
 mod diagonals;
 mod edges;

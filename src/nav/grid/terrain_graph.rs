@@ -1,6 +1,6 @@
 //! A cost grid as a graph, for searches with no rule but terrain and the unit on the tile entered.
 
-use super::{cost_grid::CellCost, diagonals::DiagonalRule};
+use super::{cell_cost::CellCost, diagonals::DiagonalRule};
 use crate::{
     model::Cost,
     nav::{

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     congestion::CongestionGraph,
-    look_ahead::{LookAhead, Sight},
+    look_ahead::{Awareness, LookAhead},
     oncoming::Oncoming,
     walker::Walker,
 };
@@ -103,7 +103,7 @@ impl PibtAgent<'_> {
         self.router.has_roads() && cells.filter(is_held).count() > AHEAD / 2
     }
 
-    /// The look_ahead's window, or as many more steps as lead out of a dense crowd, if it can go round that.
+    /// The usual window, or as many more steps as lead out of a dense crowd, if it can go round that.
     pub fn past_the_dense_crowd(&self, look_ahead: LookAhead) -> usize {
         /// Far enough to go round a lake whose causeway is choked.
         const FURTHEST: usize = 80;
@@ -145,7 +145,7 @@ impl PibtAgent<'_> {
         let (agent, origin, speed) =
             (&weighing.as_ref().unwrap_or(&self.router).agent, self.router.origin, self.speed);
         let (topology, is_dense) =
-            (&agent.floors[0].topology, look_ahead.sight == Sight::DenseCrowd);
+            (&agent.floors[0].topology, look_ahead.awareness == Awareness::DenseCrowd);
         let least = if is_dense { agent.cheapest_off_road() } else { Cheapest::default() };
         let diagonals = topology.compass(origin).diagonals();
         let forbids = |ends| !self.is_fit_for_a_sidestep(steps, ends);

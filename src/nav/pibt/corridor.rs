@@ -4,7 +4,7 @@ use super::agent::PibtAgent;
 use crate::nav::rules::passage;
 
 /// How far along a passage a unit looks.
-const SIGHT: usize = 256;
+const FURTHEST: usize = 256;
 
 impl PibtAgent<'_> {
     /// Whether `other`, which is on its next tile, has to get behind it, and could not step aside
@@ -13,7 +13,7 @@ impl PibtAgent<'_> {
         let is_narrow =
             |place| self.router.cell(place).is_some_and(|cell| self.router.exits(cell).len() <= 2);
         let places = || self.steps.iter().map(|step| step.to);
-        self.steps.len() <= SIGHT
+        self.steps.len() <= FURTHEST
             && places().skip(1).all(is_narrow)
             && (other.next() == Some(self.place()) || places().any(|place| place == other.goal()))
     }
@@ -23,8 +23,8 @@ impl PibtAgent<'_> {
         let next = self.next().and_then(|next| self.router.cell(next));
         next.is_some_and(|next| {
             let (cells, forks) =
-                passage([next, self.router.origin], SIGHT, |cell| self.router.exits(cell));
-            forks && cells.len() < SIGHT
+                passage([next, self.router.origin], FURTHEST, |cell| self.router.exits(cell));
+            forks && cells.len() < FURTHEST
         })
     }
 

@@ -16,7 +16,7 @@ mod room;
 mod solver;
 mod walker;
 
-pub(crate) use look_ahead::{LookAhead, Sight};
+pub(crate) use look_ahead::{Awareness, LookAhead};
 pub(crate) use oncoming::Oncoming;
 pub(crate) use solver::{Pibt, PibtInput, PibtOutput, Sidestep};
 pub(crate) use walker::{Walker, Walkers};

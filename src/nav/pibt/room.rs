@@ -14,7 +14,7 @@ impl<'a> Pibt<'a> {
     /// Whether a file of units that the chain may yet ask could lead from this one to a free tile.
     /// Those that it looks at count as being in the way, and so their progress is a reason to wait.
     pub(super) fn may_find_room(&mut self, first: &PibtAgent<'a>) -> bool {
-        let mut sighted = SmallVec::<[_; 16]>::from_elem(first.unit, 1);
+        let mut seen = SmallVec::<[_; 16]>::from_elem(first.unit, 1);
         let (mut queue, mut willing) = (VecDeque::new(), 0);
         let (mut me, mut links) = (first, self.asked.len() + 1);
         let mut next;
@@ -29,13 +29,10 @@ impl<'a> Pibt<'a> {
                     return true;
                 }
                 for unit in holders {
-                    if links >= self.longest
-                        || sighted.contains(&unit)
-                        || self.asked.contains(&unit)
-                    {
+                    if links >= self.longest || seen.contains(&unit) || self.asked.contains(&unit) {
                         continue;
                     }
-                    sighted.push(unit);
+                    seen.push(unit);
                     let other = self.movable(unit, me).filter(|other| self.outranks(other));
                     willing += usize::from(other.is_some());
                     queue.extend(other.map(|other| (other, links + 1)));

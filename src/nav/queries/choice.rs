@@ -2,7 +2,10 @@
 
 use bevy::math::ivec2;
 
-use super::{route::Route, router::Router};
+use super::{
+    route::Route,
+    router::{Blame, Router},
+};
 use crate::{
     model::{Cost, Goal, RouteError},
     nav::{
@@ -10,16 +13,6 @@ use crate::{
         search::{Balance, Budget, Cell, Graph, Halt, Searcher, Sorting},
     },
 };
-
-/// The unit that an error names, when units close every route.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Blame {
-    /// The first on the route that crosses the fewest units. If both ends are shut in, finding it
-    /// takes a search of the whole map.
-    Unavoidable,
-    /// The first on the route that ignores them.
-    FirstMet,
-}
 
 impl Router<'_> {
     pub fn route_to(&self, searcher: &mut Searcher, goal: Goal) -> Result<Route, RouteError> {

@@ -115,7 +115,7 @@ impl Navigator<'_> {
         };
         let field = self.run(searcher, search.with_points(None), |router, searcher| {
             let (goal, until) = (router.origin, until.map(|tile| router.goal(tile)).transpose()?);
-            let sorting = if until.is_some() { Sorting::Exact } else { Sorting::Rough };
+            let sorting = if until.is_some() { Sorting::Exact } else { Sorting::Coarse };
             let router = router.with(|it| it.origin = until.unwrap_or(goal));
             router.field(searcher, goal, sorting, |cell| Some(cell) == until)
         });

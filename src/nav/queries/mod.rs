@@ -12,10 +12,9 @@ mod router;
 mod routing;
 mod threat;
 
-pub(crate) use choice::Blame;
 pub use field::Field;
 pub(crate) use navigator::{Navigator, Tally};
 pub use range::MoveRange;
 pub use route::{Route, RouteStep};
-pub(crate) use router::Router;
+pub(crate) use router::{Blame, Router};
 pub use threat::Area;

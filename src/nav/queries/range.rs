@@ -64,7 +64,7 @@ impl Router<'_> {
         &self,
         searcher: &'s mut Searcher,
     ) -> (impl Iterator<Item = (Cell, Cost)> + use<'s>, Halt) {
-        let (budget, halt) = self.spread(searcher, (1, Sorting::Rough), |_| false);
+        let (budget, halt) = self.spread(searcher, (1, Sorting::Coarse), |_| false);
         (searcher.stops().map(move |(cell, time)| (cell, budget.spent(budget.balance(time)))), halt)
     }
 
@@ -73,7 +73,9 @@ impl Router<'_> {
         let cells = tiles.iter().zip(0..).filter_map(|(&tile, at)| Some((self.cell(tile)?, at)));
         let indices: HashMap<Cell, usize> = cells.collect();
         let is_last = countdown(indices.len().saturating_sub(1));
-        self.spread(searcher, (1, Sorting::Rough), |cell| indices.contains_key(&cell) && is_last());
+        self.spread(searcher, (1, Sorting::Coarse), |cell| {
+            indices.contains_key(&cell) && is_last()
+        });
         let mut costs = vec![None; tiles.len()];
         for (cell, cost) in searcher.stops() {
             indices.get(&cell).inspect(|&&index| costs[index] = Some(cost));

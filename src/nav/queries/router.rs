@@ -1,6 +1,5 @@
 use bevy::prelude::*;
 
-use super::choice::Blame;
 use crate::{
     model::{Alliances, Cost, Goal, Place, RouteError},
     nav::{
@@ -9,6 +8,16 @@ use crate::{
         world::NavWorld,
     },
 };
+
+/// The unit that an error names, when units close every route.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blame {
+    /// The first on the route that crosses the fewest units. If both ends are shut in, finding it
+    /// takes a search of the whole map.
+    Unavoidable,
+    /// The first on the route that ignores them.
+    FirstMet,
+}
 
 /// A unit's graph, with how far to search it.
 #[derive(Clone, Deref, DerefMut)]

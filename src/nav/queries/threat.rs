@@ -55,10 +55,10 @@ impl Navigator<'_> {
             self.run(searcher, search, |router, searcher| {
                 let stops: Vec<_> = router.stops(searcher).0.map(|(cell, _)| cell).collect();
                 if home.replace(router.floors[0].board) != Some(router.floors[0].board) {
-                    searcher.forget_sights(router.cell_count());
+                    searcher.clear_marks(router.cell_count());
                 }
                 router.for_each_hit(&stops, weapon, |cell| {
-                    places.extend(searcher.is_first_sight(cell).then(|| router.place(cell)))
+                    places.extend(searcher.mark(cell).then(|| router.place(cell)))
                 });
                 Ok(())
             })?;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{
     barriers::Doors,
     crowd::{Access, Crowd},
-    price::Obstacle,
+    obstacle::Obstacle,
     search::{Knowledge, Others, Points, Search, Start, StepKind},
 };
 use crate::{
@@ -193,7 +193,7 @@ impl<'a> AgentGraph<'a> {
         self.floors.iter().any(|floor| floor.grid.palette.penalties.least().is_some())
     }
 
-    /// A heuristic on the cost between any cell and `target`, with no step counted as more expensive than `cap`.
+    /// The grid distance to `target` as a heuristic, with no step counted as more than `cap`.
     pub fn heuristic(&self, target: Cell, cap: Cost) -> GridHeuristic<'_> {
         GridHeuristic::new(&self.floors[0].topology, target, self.cheapest(cap))
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::price::Obstacle;
+use super::obstacle::Obstacle;
 use crate::{
     model::{Cost, Crossing, Footprint},
     nav::{

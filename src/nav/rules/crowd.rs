@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    price::Obstacle,
+    obstacle::Obstacle,
     search::{Others, Turn},
 };
 use crate::{

@@ -1,10 +1,7 @@
 //! Shows the search the steps that the rules allow.
 
 use super::{
-    agent_graph::AgentGraph,
-    crowd::Access,
-    price::{FloorCell, Obstacle},
-    search::StepKind,
+    agent_graph::AgentGraph, crowd::Access, obstacle::Obstacle, price::FloorCell, search::StepKind,
 };
 use crate::{
     model::{Cost, Crossing},
@@ -14,7 +11,7 @@ use crate::{
     },
 };
 
-/// Runs an expression on a agent or, where that is the same and quicker, on its bare terrain.
+/// Runs an expression on a unit's graph or, where that is the same and quicker, on its bare terrain.
 macro_rules! on_graph {
     ($agent:expr, |$graph:ident| $body:expr) => {{
         let agent: &$crate::nav::rules::AgentGraph = $agent;

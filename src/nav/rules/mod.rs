@@ -5,13 +5,14 @@ mod barriers;
 mod crowd;
 mod edges;
 mod encounters;
+mod obstacle;
 mod price;
 mod room;
 mod search;
 
 pub(crate) use agent_graph::{AgentGraph, ValidStep};
 pub(crate) use edges::on_graph;
-pub(crate) use price::Obstacle;
+pub(crate) use obstacle::Obstacle;
 pub(crate) use room::passage;
 pub use search::Search;
 pub(crate) use search::{Guidance, Others, StepKind, Turn};

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     agent_graph::AgentGraph,
     crowd::Access,
+    obstacle::Obstacle,
     search::{Others, StepKind},
 };
 use crate::{
@@ -15,15 +16,6 @@ use crate::{
         world::StepRules,
     },
 };
-
-/// What forbids a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    Terrain,
-    Unit(Entity),
-    /// There is no such step to forbid.
-    Distance,
-}
 
 /// A cell of a particular floor.
 pub type FloorCell<'a> = (&'a Floor<'a>, Cell);

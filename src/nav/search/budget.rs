@@ -3,7 +3,7 @@
 use super::graph::Toll;
 use crate::model::{Cost, MovementPoints, Spending};
 
-/// What a walker holds at some point of a turn_search.
+/// What a walker holds at some point of a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Balance {
     /// How many refills it has waited for.
@@ -82,7 +82,7 @@ impl Budget {
         (self.full > Cost::ZERO).then_some(refilled)
     }
 
-    /// A balance as one number that grows along a turn_search: whole turns, then points spent in the last.
+    /// A balance as one number that grows along a route: whole turns, then points spent in the last.
     /// Within the first turn it is the points spent.
     #[inline]
     pub fn time(&self, balance: Balance) -> Cost {
@@ -135,7 +135,7 @@ impl Budget {
 impl From<MovementPoints> for Budget {
     fn from(points: MovementPoints) -> Self {
         let held = Balance { turn: 0, left: points.left, ended: points.turn_ended };
-        Self { spending: points.spending, full: points.full(), held }
+        Self { spending: points.spending, full: points.full, held }
     }
 }
 

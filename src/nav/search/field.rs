@@ -1,4 +1,4 @@
-//! Lee's distance field.
+//! A flow field: Lee's wave with weights.
 
 use bevy::platform::collections::{HashMap, HashSet};
 

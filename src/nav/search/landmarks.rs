@@ -48,7 +48,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-/// Tables for one map and one class. The graph that they are given must allow a step in one
+/// Landmarks for one map and one class. The graph that they are given must allow a step in one
 /// direction exactly when it allows it in the other.
 pub struct Landmarks {
     /// One after another from `first`, alternately from and to a landmark. Each is stored as the
@@ -137,7 +137,7 @@ impl Landmarks {
         (heuristic.at(source) > other.at(source)).then_some(heuristic)
     }
 
-    /// Makes the tables valid again after these cells became cheaper or open. A potential that would
+    /// Makes the landmarks valid again after these cells became cheaper or open. A potential that would
     /// take too much of `effort`, in steps, is levelled instead, which is valid but tells nothing.
     pub fn repair(
         &mut self,
@@ -242,7 +242,7 @@ impl Heuristic for LandmarkHeuristic<'_> {
 
 fn flood(wave: &mut Wave, graph: &impl Graph, origin: Cell, flow: Flow) {
     wave.begin(graph.cell_count(), origin, Cost::ZERO);
-    wave.roughen(graph.least_price());
+    wave.use_coarse_buckets(graph.least_price());
     wave.spread(&mut Spread { graph, flow, heuristic: NoHeuristic }, Cost::UNLIMITED, |_| false);
 }
 

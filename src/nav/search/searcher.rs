@@ -134,8 +134,8 @@ impl Searcher {
             NoHeuristic,
         );
         // On credit, a step takes less time than its price.
-        if sorting == Sorting::Rough && budget.spending == Spending::Strict {
-            self.outward.roughen(graph.least_price());
+        if sorting == Sorting::Coarse && budget.spending == Spending::Strict {
+            self.outward.use_coarse_buckets(graph.least_price());
         }
         let halt = self.outward.spread_through_ties(&mut turn_search, limit, is_target);
         self.expanded += self.outward.closed.len();
@@ -161,8 +161,8 @@ impl Searcher {
         is_last: impl Fn(Cell) -> bool,
     ) -> (Distances, Halt) {
         self.inward.begin(graph.cell_count(), goal, Cost::ZERO);
-        if sorting == Sorting::Rough {
-            self.inward.roughen(graph.least_price());
+        if sorting == Sorting::Coarse {
+            self.inward.use_coarse_buckets(graph.least_price());
         }
         // Tiles as far away as the last can lie on its preferred route, if some steps are free.
         let halt = self.inward.spread_through_ties(
@@ -182,13 +182,13 @@ impl Searcher {
         is_shut_in
     }
 
-    pub fn forget_sights(&mut self, cell_count: usize) {
+    pub fn clear_marks(&mut self, cell_count: usize) {
         self.inward.map.reset(cell_count);
     }
 
-    /// Whether a cell is new since [`Self::forget_sights`]. Only [`Self::reach`] may run in between.
+    /// Whether a cell is new since [`Self::clear_marks`]. Only [`Self::reach`] may run in between.
     #[inline]
-    pub fn is_first_sight(&mut self, cell: Cell) -> bool {
+    pub fn mark(&mut self, cell: Cell) -> bool {
         let is_first = !self.inward.map.is_walked(cell);
         self.inward.map.walk(cell);
         is_first

@@ -134,7 +134,7 @@ impl<G: Graph, B: Heuristic> Expander for TurnSearch<'_, G, B> {
     }
 }
 
-/// Only the steps of a finished turn_search's wave that lose no time.
+/// Only the steps of a finished search by turns that lose no time.
 ///
 /// Many routes arrive at the same moment, since points left over at the end of a turn are lost
 /// anyway. A search of this graph picks the cheapest and straightest of them.

@@ -55,7 +55,7 @@ pub enum Sorting {
     /// Cheapest first, so that it stops exactly at a target.
     Exact,
     /// To within a step, which is quicker.
-    Rough,
+    Coarse,
 }
 
 /// Why a wave stopped.
@@ -93,7 +93,7 @@ impl Wave {
 
     /// Lets a wave with no heuristic expand cells in any order that lie less than the cheapest step apart.
     /// None of them can be reached through another, so each still gets its least cost (Dinitz).
-    pub fn roughen(&mut self, cheapest_step: Cost) {
+    pub fn use_coarse_buckets(&mut self, cheapest_step: Cost) {
         self.grain = cheapest_step.0.checked_ilog2().unwrap_or_default();
     }
 

@@ -148,13 +148,14 @@ fn a_group_with_points_gets_through_a_ford_over_several_turns() {
 }
 
 #[test]
-fn a_large_field_is_spread_over_ticks_and_holds_up_no_other_order() {
+fn a_group_that_is_planned_over_several_ticks_gets_the_same_routes_after_a_load() {
     let mut game = Game::open(450, 450);
+    game.configure(PlanningBudget(100));
     let [a, b, alone] = [0, 1, 2].map(|y| game.unit_at(TilePos::new(0, y)));
     game.trigger(MoveGroup::new([a, b], TilePos::new(449, 449)));
     game.trigger(MoveTo::new(alone, TilePos::new(0, 9)));
-    game.ticks(2);
-    assert_eq!([a, b, alone].map(|unit| game.get::<Route>(unit).is_some()), [false, false, true]);
+    game.update();
+    assert_eq!([a, b, alone].map(|unit| game.get::<Route>(unit).is_some()), [true, false, false]);
 
     let text = SaveFormat::default().save(game.world_mut(), &[]).unwrap();
     let mut loaded = Game::open(1, 1);
@@ -171,7 +172,7 @@ fn a_large_field_is_spread_over_ticks_and_holds_up_no_other_order() {
 }
 
 #[test]
-fn a_group_sets_off_even_if_a_rule_comes_while_its_field_is_spreading() {
+fn a_group_sets_off_even_if_a_rule_comes_while_it_is_being_planned() {
     #[derive(Component, Clone)]
     #[component(immutable)]
     struct Anything;
@@ -185,8 +186,9 @@ fn a_group_sets_off_even_if_a_rule_comes_while_its_field_is_spreading() {
 
     let mut game = Game::open(450, 450);
     game.add_plugins(StepRulePlugin::<Anything>::default());
-    let unit = game.unit_at(TilePos::new(0, 0));
-    game.trigger(MoveGroup::new([unit], TilePos::new(449, 0)));
+    game.configure(PlanningBudget(1));
+    let [first, unit] = [0, 1].map(|y| game.unit_at(TilePos::new(0, y)));
+    game.trigger(MoveGroup::new([first, unit], TilePos::new(449, 0)));
     game.update();
     assert!(game.get::<Route>(unit).is_none());
     game.configure(Anything);

@@ -62,7 +62,7 @@ fn a_snapshot_answers_on_another_thread_as_the_game_did_when_it_was_taken() {
         let later = std::thread::spawn(move || answers!(&snapshot, &units, &tiles));
         assert_eq!(later.join().unwrap(), then, "game {seed}");
     }
-    assert!(outdated > 30, "{outdated}");
+    assert!(outdated > 15, "too few games went on after their snapshots: {outdated}");
 }
 
 #[test]

@@ -25,8 +25,11 @@ use super::BoardBuilder;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::Board, formats::FileFault, formats::loading::Awaiting, formats::loading::Files,
-    formats::loading::Progress, formats::loading::name_of, formats::loading::stop_waiting,
+    board::Board,
+    formats::{
+        FileFault,
+        loading::{Awaiting, Files, Progress, name_of, stop_waiting},
+    },
     schedule::MovementSystems,
 };
 use checks::LevelChecks;

@@ -14,12 +14,12 @@ use super::BoardBuilder;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    board::{Board, BoardError, EmptyCells},
-    formats::FileFault,
-    formats::loading::Awaiting,
-    formats::loading::Files,
-    formats::loading::name_of,
-    formats::loading::stop_waiting,
+    board::{Board, EmptyCells},
+    formats::{
+        FileFault,
+        loading::{Awaiting, Files, name_of, stop_waiting},
+    },
+    model::BoardError,
 };
 use layers::SpawnedLayers;
 use terrain::SpawnedTiles;
