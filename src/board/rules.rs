@@ -23,10 +23,17 @@ pub fn plugin(app: &mut App) {
             board.known_empty_cells = it.cloned().map(Arc::new);
         }
     });
-    app.add_observer(|gone: On<Despawn<Board>>, mut commands: Commands| {
-        let board = gone.entity;
-        commands.queue(move |world: &mut World| world.resource_mut::<Changes>().forget(board));
-    });
+    app.add_observer(
+        |gone: On<Despawn<Board>>,
+         nav: Res<Nav>,
+         mut changes: ResMut<Changes>,
+         mut commands: Commands| {
+            let board = gone.entity;
+            // Routes on other boards can lead through it.
+            changes.revise(&nav, board, Audience::All);
+            commands.queue(move |world: &mut World| world.resource_mut::<Changes>().forget(board));
+        },
+    );
 }
 
 fn copy<C: Component>(app: &mut App, write: fn(&mut NavBoard, Option<&C>)) {

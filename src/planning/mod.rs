@@ -27,8 +27,10 @@ pub(crate) use progress::{Conditions, Progress, StuckTimer, replan};
 pub(crate) use request::{Approach, GroupPlanner, Plan};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    let plan = plan_routes.run_if(any_with_component::<Order>);
-    // As a command, so that it comes after whatever else changes the world in this frame.
+    // They need the whole world. As systems, they would be ambiguous with each of a game's own.
+    let plan =
+        (|mut commands: Commands| commands.queue(plan_routes)).run_if(any_with_component::<Order>);
+
     let ahead = |mut commands: Commands| commands.queue(plan_ahead);
     app.init_resource::<Background>()
         .register_required_components::<Order, Progress>()

@@ -101,6 +101,9 @@ pub(super) fn drop_segment(world: &mut World, unit: Entity) {
 pub(super) fn put(world: &mut World, unit: Entity, place: Place) {
     if world.get(unit) == Some(&UnitOf(place.board)) {
         insert(world, unit, OnTile(place.tile));
+    } else if world.get_entity(place.board).is_err() {
+        // As for the units that were on it when it was despawned.
+        remove::<UnitOf>(world, unit);
     } else {
         insert(world, unit, (UnitOf(place.board), OnTile(place.tile)));
     }

@@ -232,3 +232,18 @@ fn a_goal_stays_on_the_board_where_its_order_began() {
         (Some(&UnitOf(case.board)), case.goal())
     );
 }
+
+#[test]
+fn a_unit_in_a_portal_turns_back_at_once_if_the_board_beyond_is_despawned() {
+    let mut case = Case::new("S.", 5);
+    let attic = case.spawn((TilemapSize::new(2, 1), EmptyCells::default()));
+    let edge = Edge { from: case.place(case.column(0)), to: Place::new(attic, TilePos::new(0, 0)) };
+    case.spawn((edge, Crossing::Portal(Cost::new(4))));
+    case.game.trigger(MoveTo::new(case.unit, edge.to));
+    case.ticks(STEP);
+    case.despawn(attic);
+    case.ticks(2);
+    assert_eq!(case.events(case.unit).last(), Some(&Logged::TurnedBack));
+    case.settle();
+    assert_eq!((case.state(), case.outcomes(case.unit).len()), ((0, 5.0), 1));
+}

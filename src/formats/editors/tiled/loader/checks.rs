@@ -10,7 +10,7 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 
 use super::{
     repairs::{CHUNK, ChunkBounds, tile_layers},
-    xml::Element,
+    xml::{Element, size_of},
 };
 use crate::formats::{FileFault, FileLimit, editors::guard::area};
 
@@ -109,10 +109,6 @@ pub fn check_map(map: &Element, chunks: Option<&ChunkBounds>) -> Result<(), File
         }
     }
     Ok(())
-}
-
-pub fn size_of(element: &Element) -> Option<UVec2> {
-    Some(uvec2(element.number("width")?, element.number("height")?))
 }
 
 /// Exactly `count` gids, or none in an encoding that the loader is to refuse. It never unpacks more.

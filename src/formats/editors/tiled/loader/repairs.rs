@@ -3,7 +3,7 @@
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_ecs_tiled::prelude::tiled::ChunkData;
 
-use super::xml::{Edit, Element};
+use super::xml::{Edit, Element, size_of};
 
 /// The cells of one of the loader's chunks.
 pub const CHUNK: UVec2 = uvec2(ChunkData::WIDTH, ChunkData::HEIGHT);
@@ -47,7 +47,7 @@ impl ChunkBounds {
 fn span<'e, 'a: 'e>(layers: impl Iterator<Item = &'e Element<'a>>) -> Option<IRect> {
     let bounds = |chunk: &Element| {
         let first = ivec2(chunk.number("x")?, chunk.number("y")?);
-        let last = first + super::checks::size_of(chunk)?.as_ivec2() - 1;
+        let last = first + size_of(chunk)?.as_ivec2() - 1;
         let [min, max] = [first, last].map(|cell| cell.div_euclid(CHUNK.as_ivec2()));
         // The loader's map never ends before chunk 0,0.
         Some(IRect { min, max: max.max(IVec2::ZERO) })

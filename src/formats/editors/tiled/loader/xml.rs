@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range, str::FromStr};
 
+use bevy::math::{UVec2, uvec2};
 use quick_xml::{
     Reader, XmlVersion,
     escape::unescape,
@@ -171,4 +172,8 @@ pub fn edited(element: &Element, mut edits: Vec<Edit>) -> Vec<u8> {
     }
     result.extend_from_slice(&element.file[done..element.outer.end]);
     result
+}
+
+pub fn size_of(element: &Element) -> Option<UVec2> {
+    Some(uvec2(element.number("width")?, element.number("height")?))
 }
