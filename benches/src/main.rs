@@ -13,6 +13,7 @@ mod ours;
 mod peers;
 mod routes;
 mod rules;
+mod saves;
 mod spreads;
 mod timing;
 
@@ -27,7 +28,7 @@ pub struct Setup {
     quick: bool,
 }
 
-const SECTIONS: [(&str, fn(&Setup)); 9] = [
+const SECTIONS: [(&str, fn(&Setup)); 10] = [
     ("routes", routes::report),
     ("ranges", spreads::report_ranges),
     ("fields", spreads::report_fields),
@@ -37,6 +38,7 @@ const SECTIONS: [(&str, fn(&Setup)); 9] = [
     ("crowds", crowds::report_walks),
     ("bursts", crowds::report_bursts),
     ("portals", frames::report_portals),
+    ("saves", saves::report),
 ];
 
 fn main() -> Result {

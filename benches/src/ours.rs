@@ -44,7 +44,7 @@ impl Ours {
         self.state.get_mut(self.app.world_mut()).unwrap()
     }
 
-    /// Waits for the tables.
+    /// Waits for the index.
     pub fn warm_up(&mut self) -> Duration {
         let anywhere = Search::on(self.board, TilePos::default());
         let wait = || {

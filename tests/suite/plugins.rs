@@ -83,6 +83,8 @@ fn the_debug_log_says_why_an_order_waits_reroutes_and_ends() {
     let writer = lines.clone();
     let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
     let (mut game, [unit, slow]) = queue();
+    // With only one subscriber, whichever test first meets a log line decides whether it is on for all.
+    let _second = tracing::Dispatch::new(tracing::subscriber::NoSubscriber::new());
     tracing::subscriber::with_default(log.with_writer(move || writer.clone()).finish(), || {
         game.ticks(STEP);
         game.paint(game.mark('G'), Terrain::IMPASSABLE);

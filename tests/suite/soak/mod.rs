@@ -104,6 +104,14 @@ fn games_that_once_broke_a_guarantee_keep_them_all() {
     }
 }
 
+#[test]
+fn random_games_keep_them_through_saves_that_a_later_version_loads() {
+    for seed in seeds().step_by(3) {
+        let fault = play(&Script::random(seed), Run::Upgraded(saves(seed))).fault;
+        assert_eq!(fault, None, "game {seed}");
+    }
+}
+
 /// The events of a game, for a comparison with those of another version.
 pub fn log(seed: u64) -> Vec<String> {
     play(&Script::random(seed), Run::Plain).log

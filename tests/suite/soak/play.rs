@@ -23,6 +23,8 @@ pub enum Run {
     Plain,
     /// It has other entity ids and makes queries, and goes on in a new app from a save on these ticks.
     Interrupted([u32; 2]),
+    /// The same, as if a later version loaded those saves. Its units plan again, so this does show.
+    Upgraded([u32; 2]),
 }
 
 /// The cues that are still to come.
@@ -81,8 +83,12 @@ fn new_game(size: TilemapSize) -> Game {
     game
 }
 
-fn reload(mut old: Game) -> Game {
-    let text = save_format().save(old.world_mut(), &[]).expect("the save was refused");
+fn reload(mut old: Game, run: Run) -> Game {
+    let mut text = save_format().save(old.world_mut(), &[]).expect("the save was refused");
+    if let Run::Upgraded(_) = run {
+        let tag = text.rfind("version: ").unwrap() + "version: ".len();
+        text.insert(tag, '9');
+    }
     let mut game = new_game(old.size);
     let mut referee = old.world_mut().remove_resource::<Referee>().unwrap();
     referee.is_loading = true;
@@ -163,7 +169,7 @@ pub fn play(script: &Script, run: Run) -> Referee {
             wind_down(game.world_mut());
         }
         run_tick(&mut game);
-        if let Run::Interrupted(saves) = run {
+        if let Run::Interrupted(saves) | Run::Upgraded(saves) = run {
             if tick % 7 == 0 {
                 let units = action::units(game.world_mut());
                 game.ask(|paths| {
@@ -171,7 +177,7 @@ pub fn play(script: &Script, run: Run) -> Referee {
                 });
             }
             if saves.contains(&tick) {
-                game = reload(game);
+                game = reload(game, run);
             }
         }
         let is_over = tick > BUSY && !is_busy(&mut game);
