@@ -67,8 +67,8 @@ impl MovementPlugin {
         Self { schedule: schedule.intern(), has_avoidance: true, has_groups: true }
     }
 
-    /// Nobody steps aside, and [`MakesWay`] does nothing. A walker waits for a unit that is getting out of
-    /// its way, and otherwise plans a route round it or ends as blocked.
+    /// Nobody steps aside, and [`MakesWay`] and [`Avoidance`] do nothing. A walker waits for a unit that is
+    /// getting out of its way, and otherwise plans a route round it or ends as blocked.
     #[must_use]
     pub fn without_avoidance(self) -> Self {
         Self { has_avoidance: false, ..self }

@@ -12,11 +12,11 @@ use crate::{
     board::{Nav, navigator},
     model::Speed,
     nav::{
-        pibt::{Awareness, Pibt, PibtInput, PibtOutput, Sidestep, Walker, Walkers},
+        pibt::{Awareness, Oncoming, Pibt, PibtInput, PibtOutput, Sidestep, Walker, Walkers},
         queries::Route,
     },
     orders::{Order, Sequence},
-    planning::{Progress, StuckTimer},
+    planning::Progress,
     stepping::{LOOK_AGAIN, Next, Permission, StepHook, Stepper},
 };
 
@@ -101,7 +101,7 @@ fn is_passing(me: &Stepper, other: Entity) -> Option<bool> {
 /// is a swap whose partner may never come.
 fn last_progress(me: &Stepper, other: Entity) -> Option<Duration> {
     let is_worth_waiting_for = match me.validator().step(other) {
-        Some(step) => step.ends_within(StuckTimer::PATIENCE),
+        Some(step) => step.ends_within(traffic(me)?.settings.patience),
         None => !me.world.get::<Order>(other)?.routing().is_swap(),
     };
     Some(
@@ -116,10 +116,12 @@ fn last_progress(me: &Stepper, other: Entity) -> Option<Duration> {
 /// The steps that let a walker go on, if there are any.
 fn negotiate(me: &mut Stepper) -> Option<Vec<Sidestep>> {
     let (world, now, board) = (&*me.world, me.now(), traffic(me)?);
+    // Those of other boards would only slow the search.
+    let (signals, none) = (&world.resource::<Traffic>().oncoming, Oncoming::default());
     let input = PibtInput {
         nav: navigator(world),
         walkers: &OrdersIn(world),
-        oncoming: &world.resource::<Traffic>().oncoming,
+        oncoming: if board.look_ahead.signalled() > 0 { signals } else { &none },
         look_ahead: board.look_ahead,
         jam: (me.progress()?.timer.stuck_for(now) >= JAM).then_some(board.spare_links),
     };

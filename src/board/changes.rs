@@ -5,6 +5,7 @@ use bevy::{
         entity::{EntityHashMap, MapEntities},
         entity_disabling::Disabled,
         system::SystemParam,
+        world::DeferredWorld,
     },
     prelude::*,
 };
@@ -52,7 +53,7 @@ impl Changes {
         }
     }
 
-    pub fn revise_all(&mut self, boards: impl IntoIterator<Item = Entity>, audience: Audience) {
+    fn revise_all(&mut self, boards: impl IntoIterator<Item = Entity>, audience: Audience) {
         self.latest.0 = self.latest.0.wrapping_add(1);
         for board in boards {
             self.boards.entry(board).or_default()[audience as usize..].fill(self.latest);
@@ -76,6 +77,14 @@ impl Changes {
     pub fn watch<B: Bundle>(app: &mut App) {
         app.add_observer(|insert: On<Insert<B>>, mut it: Reviser| it.revise(insert.entity))
             .add_observer(|remove: On<Remove<B>>, mut it: Reviser| it.revise(remove.entity));
+    }
+}
+
+/// Revises a board from a hook, which cannot borrow two resources at once.
+pub fn revise_linked(world: &mut DeferredWorld, board: Entity) {
+    let linked = world.get_resource::<Nav>().map(|nav| nav.linked(board, |_| true));
+    if let Some((linked, mut changes)) = linked.zip(world.get_resource_mut::<Changes>()) {
+        changes.revise_all(linked, Audience::All);
     }
 }
 

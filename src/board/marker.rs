@@ -1,9 +1,5 @@
-use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
-    prelude::*,
-};
+use bevy::prelude::*;
 
-use super::nav::Nav;
 use crate::model::MAX_BOARD_SIDE;
 
 /// Marks a tilemap as one that units walk on and that pointers can pick.
@@ -28,19 +24,6 @@ impl Board {
 #[type_path = "bevy_tactical_movement"]
 pub struct Loading;
 
-/// On an entity that [`Nav`] has as a board. It stays if the game removes [`Board`] from under units.
+/// On an entity that `Nav` has as a board. It stays if the game removes [`Board`] from under units.
 #[derive(Component, Default)]
-#[component(on_add = add_board, on_remove = remove_board)]
-struct InNav;
-
-fn add_board(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(mut nav) = world.get_resource_mut::<Nav>() {
-        nav.edit().add_board(entity);
-    }
-}
-
-fn remove_board(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(mut nav) = world.get_resource_mut::<Nav>() {
-        nav.edit().remove_board(entity);
-    }
-}
+pub(super) struct InNav;

@@ -39,7 +39,7 @@ pub use layers::{LayerOf, LayerOffset, Layers};
 pub use marker::{Board, Loading};
 pub use settings::{ChargeTileLeft, EmptyCells, Fog, Lift, TerrainByTexture, Wrap};
 
-pub(crate) use changes::{Audience, Changes, Revision};
+pub(crate) use changes::{Audience, Changes, Revision, revise_linked};
 pub(crate) use fog::reveal_empty_cell;
 pub(crate) use geometry::{Lattice, plane_inverse};
 pub(crate) use nav::{Nav, NavReader, navigator};

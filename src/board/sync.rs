@@ -2,7 +2,10 @@
 
 use bevy::{
     ecs::{
-        entity_disabling::Disabled, message::MessageUpdateSystems, schedule::InternedScheduleLabel,
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+        message::MessageUpdateSystems,
+        schedule::InternedScheduleLabel,
         system::SystemParam,
     },
     prelude::*,
@@ -33,7 +36,7 @@ use crate::{
 type Position = (TilePos, TilemapId);
 type Contents = (Terrain, TileTextureIndex, Blend, Road, Penalty, Height, KnownTo);
 type Reshaped = (With<Board>, Or<(Changed<TilemapSize>, Changed<TilemapType>)>, Allow<Disabled>);
-type Restocked = (Or<(With<Board>, With<LayerOf>)>, Changed<TileStorage>, Allow<Disabled>);
+type StorageChanged = (Or<(With<Board>, With<LayerOf>)>, Changed<TileStorage>, Allow<Disabled>);
 type BoardSettings = (Board, TilemapSize, TilemapType, Diagonals, Wrap, EmptyCells);
 type LayerSettings = (LayerOf, LayerOffset, Blend, TerrainByTexture);
 
@@ -41,7 +44,7 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let scans = || {
         (
             scan_maps.run_if(any_match_filter::<Reshaped>),
-            scan_positions.run_if(any_match_filter::<Restocked>),
+            scan_positions.run_if(any_match_filter::<StorageChanged>),
             scan_textures.run_if(any_match_filter::<(With<TerrainByTexture>, Allow<Disabled>)>),
         )
             .chain()
@@ -53,8 +56,8 @@ pub fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     app.add_observer(|tile: On<Insert<(Position, Contents)>>, mut sync: Sync| {
         sync.place(tile.entity)
     })
-    .add_observer(lift_tile)
-    .add_observer(strip_tile)
+    .add_observer(remove_tile)
+    .add_observer(remove_from_tile)
     .add_observer(rebuild_on::<Insert<BoardSettings>>)
     .add_observer(rebuild_on::<Remove<BoardSettings>>)
     .add_observer(restack_on::<Insert<LayerSettings>>)
@@ -165,9 +168,17 @@ impl Sync<'_, '_> {
         }
     }
 
-    fn rebuild_all(&mut self) {
-        let boards: Vec<_> = self.nav.boards().map(|(board, _)| board).collect();
-        boards.into_iter().for_each(|board| self.rebuild(board));
+    /// For tiles that were moved in place, each with its map. Only a fresh look can tell where from.
+    fn rebuild_around(&mut self, moved: &EntityHashMap<Entity>) {
+        let now: EntityHashSet = moved.values().flat_map(|&map| self.boards_of(map)).collect();
+        let had_one = |grid: &NavGrid| {
+            grid.layers.iter().flat_map(LayerTiles::entities).any(|it| moved.contains_key(&it))
+        };
+        let boards = self
+            .nav
+            .boards()
+            .filter(|(board, it)| now.contains(board) || it.grid().is_ok_and(had_one));
+        boards.map(|it| it.0).collect::<Vec<_>>().into_iter().for_each(|board| self.rebuild(board));
     }
 }
 
@@ -188,19 +199,22 @@ fn reread(
     (new != *old).then_some(new)
 }
 
-fn lift_tile(tile: On<Discard<Position>>, mut sync: Sync) {
+fn remove_tile(tile: On<Discard<Position>>, mut sync: Sync) {
     sync.for_each_slot(tile.entity, |sync, slot| {
         if slot.is_known {
             sync.edit(&slot, |layer| layer.remove(slot.cell, slot.tile));
         } else {
-            // It was moved in place, and only a fresh look can tell where from.
-            sync.commands.run_system_cached(|mut sync: Sync| sync.rebuild_all());
+            let rebuild = |In(moved), mut sync: Sync| sync.rebuild_around(&moved);
+            sync.commands.run_system_cached_with(
+                rebuild,
+                EntityHashMap::from_iter([(slot.tile, slot.board)]),
+            );
         }
     });
 }
 
 /// The component is still there, so the cell is read again once it has gone.
-fn strip_tile(tile: On<Remove<Contents>>, mut sync: Sync) {
+fn remove_from_tile(tile: On<Remove<Contents>>, mut sync: Sync) {
     sync.for_each_slot(tile.entity, |sync, slot| {
         if slot.is_known {
             let place = |In(tile), mut sync: Sync| sync.place(tile);
@@ -247,14 +261,16 @@ fn scan_positions(
     >,
     mut sync: Sync,
 ) {
-    let has_moved = |(tile, position, map): (_, Ref<TilePos>, &TilemapId)| {
+    let has_moved = |&(tile, ref position, map): &(_, Ref<TilePos>, &TilemapId)| {
         sync.boards_of(map.0).any(|board| match sync.slot(tile, board) {
             Some(slot) => !slot.is_known,
             None => position.last_changed() != position.added(),
         })
     };
-    if edited.iter().any(has_moved) {
-        sync.rebuild_all();
+    let moved: EntityHashMap<_> =
+        edited.iter().filter(has_moved).map(|it| (it.0, it.2.0)).collect();
+    if !moved.is_empty() {
+        sync.rebuild_around(&moved);
     }
 }
 

@@ -77,7 +77,7 @@ impl Groups {
                 && let (Some(formation), Ok(goal)) = (&mut other.formation, router.goal(other.goal))
                 && (router.has_shortcuts() || heuristic.at(goal) <= formation.radius)
             {
-                other.misfit +=
+                other.size_error +=
                     router.places_under(cell).filter(|&at| formation.remove(at)).count() as u32;
             }
         }

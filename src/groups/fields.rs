@@ -126,6 +126,10 @@ fn make_field(
         })
     };
     let field = reader.nav.searchers.with(|it| nav.run(it, search, spread)).map(Arc::new);
+    // That is the fault of this unit alone.
+    if matches!(field, Err(RouteError::StartOffMap(_))) {
+        return;
+    }
     let revision = changes.revision(board, Audience::All);
     fields.0.retain(|it| {
         it.group != group || it.revision == revision || !move_alike(nav, [it.model, model])

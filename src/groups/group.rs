@@ -27,7 +27,7 @@ pub struct Group {
     pub side: Option<Side>,
     pub layer: UnitLayer,
     /// By how many tiles its formation is off, as units have joined or left it, or others have taken some.
-    pub misfit: u32,
+    pub size_error: u32,
     /// It is laid out by the first to be planned.
     #[entities]
     pub formation: Option<Formation>,
@@ -51,12 +51,12 @@ impl Groups {
         let Some(joined) = self.get_mut(new.id) else { return self.0.push(new) };
         joined.members += new.members;
         joined.size += new.size;
-        joined.misfit += if joined.formation.is_some() { new.size } else { 0 };
+        joined.size_error += if joined.formation.is_some() { new.size } else { 0 };
     }
 
     /// For a unit whose order has ended before it took a tile.
     pub fn leave(&mut self, group: Sequence) {
-        self.get_mut(group).into_iter().for_each(|joined| joined.misfit += 1);
+        self.get_mut(group).into_iter().for_each(|joined| joined.size_error += 1);
         self.count_out(group);
     }
 

@@ -38,7 +38,7 @@ impl Candidate {
         self.approach / self.speed
     }
 
-    fn strain(&self, tile: usize) -> f64 {
+    fn weight(&self, tile: usize) -> f64 {
         let way = self.approach + self.onward[tile];
         way * way / self.speed
     }
@@ -110,14 +110,14 @@ pub(super) fn best_tile<'w, 's>(
 fn assign_tiles(units: &[Candidate]) -> Vec<usize> {
     const MOST_ROUNDS: usize = 16;
     let count = units.len();
-    let strains: Vec<Vec<_>> =
-        units.iter().map(|unit| (0..count).map(|tile| unit.strain(tile)).collect()).collect();
+    let weights: Vec<Vec<_>> =
+        units.iter().map(|unit| (0..count).map(|tile| unit.weight(tile)).collect()).collect();
     let mut tiles: Vec<_> = (0..count).collect();
     for _ in 0..MOST_ROUNDS {
         let mut has_traded = false;
         for (a, b) in (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))) {
             let change =
-                |unit: usize, to: usize| strains[unit][tiles[to]] - strains[unit][tiles[unit]];
+                |unit: usize, to: usize| weights[unit][tiles[to]] - weights[unit][tiles[unit]];
             if change(a, b) + change(b, a) < 0.0 {
                 tiles.swap(a, b);
                 has_traded = true;

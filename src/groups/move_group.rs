@@ -77,7 +77,7 @@ pub fn give_all(world: &mut World, mut orders: Vec<MoveTo>) {
             let mut earlier = world.resource::<Groups>().0.iter();
             let same = earlier.find(|it| (it.goal, it.side, it.layer) == (goal, side, layer));
             let id = same.map_or(id, |same| same.id);
-            Group { id, goal, side, layer, members: 0, size: 0, misfit: 0, formation: None }
+            Group { id, goal, side, layer, members: 0, size: 0, size_error: 0, formation: None }
         });
         order.routing = Routing::Gather(joined.id);
         joined.members += 1;

@@ -100,10 +100,10 @@ fn take_slot(
     let slot = groups.get_mut(id).zip(router.as_ref()).and_then(|(group, router)| {
         let formation = group.formation.as_mut()?;
         // Laying out a large formation again for each tile that it loses would take too long.
-        if group.misfit > group.members / 16 {
+        if group.size_error > group.members / 16 {
             let anew = claims.formation(&reader, search, group.goal, claims.wanted(id));
             anew.into_iter().for_each(|anew| *formation = anew);
-            group.misfit = 0;
+            group.size_error = 0;
         }
         let radius = formation.radius;
         let matched = formation.take_of_few(|tiles| {

@@ -85,6 +85,11 @@ impl MovementPoints {
         self.full
     }
 
+    /// Whether a unit that awaits its turn goes on once it is given these. Without any, it walks for free.
+    pub(crate) fn wake(points: Option<Self>) -> bool {
+        points.is_none_or(|points| points.left > Cost::ZERO)
+    }
+
     /// The points in hand.
     pub fn left(self) -> Cost {
         self.left

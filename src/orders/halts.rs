@@ -5,14 +5,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    edit::insert,
-    order::{Order, OrderState},
-};
+use super::order::{Order, OrderState};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    model::{Cost, MovementPoints},
+    model::MovementPoints,
     nav::{
         queries::Route,
         world::{Column, NavUnit},
@@ -23,14 +20,23 @@ use crate::{
 pub fn plugin(app: &mut App) {
     copy_column::<Paused>(app);
     copy_column::<AwaitingTurn>(app);
-    app.add_observer(wake_on_new_points).add_observer(
-        |woken: On<Remove<AwaitingTurn>>,
-         mut orders: Query<(&mut Order, Has<Route>), Allow<Disabled>>| {
-            if let Ok((mut order, has_route)) = orders.get_mut(woken.entity) {
-                order.state = if has_route { OrderState::Moving } else { OrderState::Planning };
-            }
-        },
-    );
+    app.add_observer(wake_on_new_points)
+        .add_observer(
+            |halted: On<Add<AwaitingTurn>>, mut orders: Query<&mut Order, Allow<Disabled>>| {
+                debug!("{} has gone as far as it can this turn", halted.entity);
+                _ = orders
+                    .get_mut(halted.entity)
+                    .map(|mut order| order.state = OrderState::AwaitingTurn);
+            },
+        )
+        .add_observer(
+            |woken: On<Remove<AwaitingTurn>>,
+             mut orders: Query<(&mut Order, Has<Route>), Allow<Disabled>>| {
+                if let Ok((mut order, has_route)) = orders.get_mut(woken.entity) {
+                    order.state = if has_route { OrderState::Moving } else { OrderState::Planning };
+                }
+            },
+        );
 }
 
 /// On a unit: it halts on the next tile where it can stop, and keeps its order until this is removed.
@@ -53,14 +59,6 @@ pub struct Paused;
 #[type_path = "bevy_tactical_movement"]
 pub struct AwaitingTurn;
 
-pub fn await_turn(world: &mut World, unit: Entity) {
-    if let Some(mut order) = world.get_mut::<Order>(unit) {
-        debug!("{unit} has gone as far as it can this turn");
-        order.state = OrderState::AwaitingTurn;
-        insert(world, unit, AwaitingTurn);
-    }
-}
-
 /// The points that a unit is loaded with replace none, so they do not wake it.
 fn wake_on_new_points(
     old: On<Discard<MovementPoints>>,
@@ -69,8 +67,7 @@ fn wake_on_new_points(
 ) {
     if waiting.contains(old.entity) {
         commands.entity(old.entity).queue_silenced(|mut unit: EntityWorldMut| {
-            // Without points, a unit walks for free.
-            if unit.get::<MovementPoints>().is_none_or(|points| points.left() > Cost::ZERO) {
+            if MovementPoints::wake(unit.get().copied()) {
                 unit.remove::<AwaitingTurn>();
             }
         });

@@ -1,4 +1,5 @@
-//! Orders: giving one, its state, and its one ending. Only this folder changes an [`Order`].
+//! Orders: giving one, its state, and its one ending. Other plugins move an [`Order`] on
+//! through its methods, and cannot write its fields.
 
 mod edit;
 mod events;
@@ -16,7 +17,6 @@ pub(crate) use edit::{insert, remove};
 pub use events::{
     Blocker, MoveEnded, MoveOutcome, MoveStarted, StepStarted, StepTurnedBack, TileEntered,
 };
-pub(crate) use halts::await_turn;
 pub use halts::{AwaitingTurn, Paused};
 pub use lifecycle::CancelMove;
 pub(crate) use lifecycle::{

@@ -55,7 +55,7 @@ pub struct Order {
 #[non_exhaustive]
 #[type_path = "bevy_tactical_movement"]
 pub enum OrderState {
-    /// It has no route yet, or needs another. The unit may still be finishing a step.
+    /// It has no route yet, or needs another. The unit may still be finishing a step, or making way.
     Planning,
     /// The unit is following its route.
     Moving,
@@ -73,7 +73,7 @@ impl Order {
 
     /// What the order is doing now.
     pub fn state(&self) -> OrderState {
-        self.state
+        if self.next.is_some() { OrderState::Planning } else { self.state }
     }
 
     pub(crate) fn new(order: MoveTo, sequence: Sequence) -> Self {
@@ -114,7 +114,7 @@ impl Order {
     }
 
     /// The board that its first route started on.
-    pub(crate) fn home(&self) -> Option<Entity> {
+    pub(crate) fn first_board(&self) -> Option<Entity> {
         self.began_on
     }
 
@@ -160,7 +160,7 @@ impl Order {
     pub(super) fn begin_at(&mut self, start: Place) -> bool {
         let is_first = !self.has_had_a_route();
         self.began_on.get_or_insert(start.board);
-        self.reach(start);
+        self.pass_waypoints(start);
         if self.state == OrderState::Planning {
             self.state = OrderState::Moving;
         }
@@ -168,7 +168,7 @@ impl Order {
     }
 
     /// Strikes off the next waypoints, if the unit is on them.
-    pub(crate) fn reach(&mut self, place: Place) {
+    pub(crate) fn pass_waypoints(&mut self, place: Place) {
         let home = self.began_on.unwrap_or(place.board);
         if let Routing::Via(waypoints) = &mut self.routing {
             waypoints.drain(..waypoints.iter().take_while(|it| it.or_on(home) == place).count());

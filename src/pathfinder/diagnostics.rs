@@ -19,7 +19,7 @@ pub struct SearchDiagnosticsPlugin;
 impl SearchDiagnosticsPlugin {
     /// How many queries searched.
     pub const SEARCHES: DiagnosticPath = DiagnosticPath::const_new("tactical_movement/searches");
-    /// How many tiles they claimed.
+    /// How many tiles they expanded.
     pub const TILES: DiagnosticPath = DiagnosticPath::const_new("tactical_movement/tiles");
     /// How long they took, in milliseconds, over all threads.
     pub const TIME: DiagnosticPath = DiagnosticPath::const_new("tactical_movement/time");

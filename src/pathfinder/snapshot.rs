@@ -1,3 +1,5 @@
+use std::any::TypeId;
+
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use thiserror::Error;
@@ -79,8 +81,8 @@ impl Snapshot {
         self.searchers.with(|searcher| query(self.navigator(), searcher))
     }
 
-    /// Puts a unit at rest on a tile, as inserting [`OnTile`] would. That ends its walk and costs no
-    /// points, and the tile need not be free.
+    /// Puts a unit at rest on a tile, as cancelling its order and inserting [`OnTile`] would. That costs
+    /// no points, and the tile need not be free.
     pub fn move_unit(&mut self, unit: Entity, to: Place) -> Result<(), SnapshotError> {
         self.cell(to)?;
         self.edit_unit(unit, |NavUnit { body, .. }| {
@@ -110,12 +112,12 @@ impl Snapshot {
 
     /// Gives a unit a component, such as its [`Side`] or the [`MovementPoints`] that a move leaves.
     pub fn insert<C: UnitRule>(&mut self, unit: Entity, component: C) -> Result<(), SnapshotError> {
-        self.edit_unit(unit, |unit| C::write(unit, Some(&component)))
+        self.write(unit, Some(&component))
     }
 
     /// Takes a component from a unit, if it has one.
     pub fn remove<C: UnitRule>(&mut self, unit: Entity) -> Result<(), SnapshotError> {
-        self.edit_unit(unit, |unit| C::write(unit, None))
+        self.write::<C>(unit, None)
     }
 
     /// Gives a unit the component that a game's own rule reads, or with `None` takes it away.
@@ -135,7 +137,7 @@ impl Snapshot {
         let cell = self.cell(place)?;
         if let Some(NavBoard { grid: Ok(grid), .. }) = self.world.board_mut(place.board) {
             let terrains = [(terrain, Blend::Top)].into();
-            NavGrid::suppose(grid, cell, &CellData { terrains, ..grid.data(cell).clone() });
+            NavGrid::set_in_snapshot(grid, cell, &CellData { terrains, ..grid.data(cell).clone() });
         }
         Ok(())
     }
@@ -163,6 +165,16 @@ impl Snapshot {
             self.world.add_edge(entity, edge, crossing);
         }
         Ok(())
+    }
+
+    fn write<C: UnitRule>(&mut self, unit: Entity, value: Option<&C>) -> Result<(), SnapshotError> {
+        self.edit_unit(unit, |unit| {
+            let replaces_points =
+                TypeId::of::<C>() == TypeId::of::<MovementPoints>() && unit.points.is_some();
+            C::write(unit, value);
+            unit.body.mobility.awaits_turn &=
+                !(replaces_points && MovementPoints::wake(unit.points));
+        })
     }
 
     fn cell(&self, place: Place) -> Result<Cell, SnapshotError> {

@@ -57,11 +57,10 @@ pub fn due_orders(
         // Of a burst, a tick takes too few for a sort to pay.
         let (mut queue, mut spent) = (BinaryHeap::from(orders), 0);
         let earliest = std::iter::from_fn(|| queue.pop());
-        for (index, request) in
-            earliest.filter_map(|Reverse(it)| Request::of(world, it.1)).enumerate()
-        {
+        for request in earliest.filter_map(|Reverse(it)| Request::of(world, it.1)) {
+            let is_first = spent == 0;
             spent += request.work(nav);
-            if spent > u64::from(budget.0) * SHORT_ROUTE && index > 0 {
+            if spent > budget.0.into() && !is_first {
                 has_backlog = true;
                 break;
             }
@@ -73,7 +72,7 @@ pub fn due_orders(
 }
 
 impl Request {
-    /// A guess from the order and the map alone.
+    /// In short routes. It is a guess from the order and the map alone.
     pub(super) fn work(&self, nav: Navigator) -> u64 {
         let distance = || {
             let start = nav.unit(self.unit)?.body.landing().filter(|_| self.routing.reroutes())?;
@@ -82,6 +81,8 @@ impl Request {
         };
         let search = u64::from(distance().unwrap_or_default()).pow(2);
         let sharers = self.approach.as_ref().and_then(|it| it.sharers).unwrap_or(1);
-        SHORT_ROUTE + search * ROUTES_IN_A_FIELD / ROUTES_IN_A_FIELD.max(sharers.into())
+        let share = search * ROUTES_IN_A_FIELD / ROUTES_IN_A_FIELD.max(sharers.into());
+        // A swap can wait for its partner for any number of ticks, and must hold up no other order.
+        u64::from(!self.routing.is_swap()) + (share + SHORT_ROUTE / 2) / SHORT_ROUTE
     }
 }

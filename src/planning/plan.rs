@@ -1,4 +1,4 @@
-//! The pathfinding system.
+//! Plans the orders that are due, and gives them their routes.
 
 use std::cmp::Reverse;
 

@@ -73,7 +73,7 @@ impl Request {
             routing: order.routing().clone(),
             destination: order.destination(),
             approach: groups.and_then(|groups| (groups.approach)(world, unit)),
-            home: order.home(),
+            home: order.first_board(),
             is_jammed: progress.is_jammed,
             obstacle: progress.obstacle,
         })

@@ -18,7 +18,7 @@ use crate::{
     nav::{queries::Route, world::Reservation},
     orders::{
         AwaitingTurn, Commitment, Endings, MoveTo, Order, OrdersGiven, Routing, Sequence, Slot,
-        Timing, await_turn, give, report_endings, set_route,
+        Timing, give, report_endings, set_route,
     },
     planning::Progress,
     stepping::{Clock, Phase, Segment, SegmentStep, Step, WalkingClock},
@@ -81,7 +81,7 @@ fn read_order(order: &Order, route: Option<&Route>, ids: &mut dyn EntityMapper) 
         is_instant: order.is_instant(),
         commitment: order.commitment().convert(ids),
         sequence: order.sequence().number,
-        began_on: order.home().convert(ids),
+        began_on: order.first_board().convert(ids),
         outcome: order.outcome().convert(ids),
     }
 }
@@ -188,7 +188,7 @@ fn resume_walk(
         world.get_entity_mut(unit).ok()?.insert::<Fallback>(fallback.convert(ids));
     }
     if walk.awaits_turn {
-        await_turn(world, unit);
+        world.get_entity_mut(unit).ok()?.insert(AwaitingTurn);
     }
     Some(())
 }

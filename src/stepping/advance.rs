@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    fallback::settle_up,
+    fallback::rest_if_idle,
     recheck::Repriced,
     refund::{keep_paid, pay},
     segment::{Segment, SegmentStep, drop_segment, put},
@@ -85,7 +85,7 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, phase: Phase) -> Op
         });
     let Some((step, is_last, is_forced)) = done else {
         drop_segment(world, unit);
-        settle_up(world, unit);
+        rest_if_idle(world, unit);
         return None;
     };
     if let Some(mut step) = world.get_mut::<Step>(unit).filter(|_| is_last) {
@@ -104,7 +104,7 @@ pub(super) fn complete_step(world: &mut World, unit: Entity, phase: Phase) -> Op
         remove::<Step>(world, unit);
     }
     if let Some(mut order) = world.get_mut::<Order>(unit) {
-        order.reach(step.to);
+        order.pass_waypoints(step.to);
     }
     Some(TileEntered { entity: unit, at: step.to, cost: step.cost })
 }
@@ -120,6 +120,6 @@ pub(super) fn reprice(world: &mut World, unit: Entity, Repriced { steps, points 
 pub(super) fn come_to_rest(world: &mut World, unit: Entity) {
     if world.get::<Segment>(unit).is_some_and(|segment| !segment.is_under_way()) {
         drop_segment(world, unit);
-        settle_up(world, unit);
+        rest_if_idle(world, unit);
     }
 }

@@ -8,12 +8,12 @@ use crate::{
 
 /// Reveals the hidden units, and ends the move and the turn of the unit that met them.
 pub(super) fn ambush(world: &mut World, unit: Entity, ambushers: &[Entity]) {
-    spring(world, unit, ambushers);
-    halt(world, unit, ambushers);
+    spring_ambush(world, unit, ambushers);
+    end_ambushed_order(world, unit, ambushers);
 }
 
 /// The first half of an ambush. After it, no observer can cancel or undo its way out.
-pub(super) fn spring(world: &mut World, unit: Entity, ambushers: &[Entity]) {
+pub(super) fn spring_ambush(world: &mut World, unit: Entity, ambushers: &[Entity]) {
     let Some(&first) = ambushers.first() else { return };
     for &ambusher in ambushers {
         match (world.get::<Side>(unit), world.get::<Hidden>(ambusher)) {
@@ -35,7 +35,7 @@ pub(super) fn spring(world: &mut World, unit: Entity, ambushers: &[Entity]) {
 }
 
 /// The second half. Ending the order can move the unit, so this comes after its `TileEntered`.
-pub(super) fn halt(world: &mut World, unit: Entity, ambushers: &[Entity]) {
+pub(super) fn end_ambushed_order(world: &mut World, unit: Entity, ambushers: &[Entity]) {
     if let Some(outcome) = ambushers.first().copied().map(MoveOutcome::Ambushed)
         && world.get::<Order>(unit).is_some_and(|order| order.outcome() == Some(outcome))
     {

@@ -16,7 +16,9 @@ use super::{
 use crate::{
     board::Nav,
     model::{OneTurnOrders, Place},
-    orders::{Blocker, MoveOutcome, Order, Routing, await_turn, conclude, end_now, insert, remove},
+    orders::{
+        AwaitingTurn, Blocker, MoveOutcome, Order, Routing, conclude, end_now, insert, remove,
+    },
     planning::replan,
     unit::{Fallback, Provisional},
 };
@@ -106,9 +108,9 @@ impl Stepper<'_> {
         match error {
             StepError::Closed(Blocker::Unit(other)) => return self.meet(other),
             StepError::Closed(blocker) => replan(self.world, unit, Some(blocker)),
-            StepError::Lent(owner) => replan(self.world, unit, Some(Blocker::Unit(owner))),
+            StepError::OnAFallback(owner) => replan(self.world, unit, Some(Blocker::Unit(owner))),
             StepError::BeingPassed(by) => return self.wait_for(by),
-            StepError::Surprised(place) => self.meet_the_unexplored(place),
+            StepError::Unexplored(place) => self.meet_the_unexplored(place),
             StepError::Ambushed(ambushers) => ambush(self.world, unit, &ambushers),
             StepError::Failed(outcome) => return self.end(outcome),
             StepError::Points { ever, cause } => {
@@ -155,7 +157,7 @@ impl Stepper<'_> {
         if self.order().is_some_and(|order| order.is_still(sequence)) {
             let mut progress = self.progress_mut()?;
             (progress.timer, progress.is_queuing) = default();
-            await_turn(self.world, unit);
+            insert(self.world, unit, AwaitingTurn);
         }
         self.tick.queue.wake(unit);
         Some(Next::Stop)

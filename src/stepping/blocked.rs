@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::{
     step::{Clock, Step},
     stepper::{Next, Stepper},
 };
 use crate::{
-    board::navigator,
+    board::{Loading, navigator},
     model::Cost,
     nav::queries::Route,
     orders::{AwaitingTurn, Blocker, MoveOutcome, Order, OrderState},
-    planning::{StuckTimer, replan},
+    planning::{Progress, StuckTimer, replan},
+    unit::Units,
 };
 
 /// How often a walker that is waiting looks again, if the unit in its way has not moved.
@@ -130,5 +131,20 @@ impl Stepper<'_> {
         order.wait_for(other, until);
         self.tick.queue.wait(order.sequence(), self.unit, other);
         Some(Next::Stop)
+    }
+}
+
+/// The time that a unit or its board was frozen for is no time spent waiting.
+pub(super) fn restart_waits(
+    thawed: On<Remove<(Disabled, Loading)>>,
+    boards: Query<&Units, Allow<Disabled>>,
+    mut walkers: Query<(&mut Order, &mut Progress), Allow<Disabled>>,
+) {
+    let on_board = boards.get(thawed.entity).into_iter().flat_map(|units| units.iter());
+    for unit in on_board.chain([thawed.entity]) {
+        if let Ok((mut order, mut progress)) = walkers.get_mut(unit) {
+            order.stop_waiting();
+            progress.timer.renew();
+        }
     }
 }

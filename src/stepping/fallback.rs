@@ -26,13 +26,13 @@ pub fn plugin(app: &mut App) {
         let needs = *needs;
         commands.queue(move |world: &mut World| match needs {
             NeedsRest::Now(unit) => fall_back(world, unit),
-            NeedsRest::AfterItsStep(unit) => settle_up(world, unit),
+            NeedsRest::AfterItsStep(unit) => rest_if_idle(world, unit),
         });
     });
 }
 
 /// Lets a unit rest, if it has no order and no step under way.
-pub(super) fn settle_up(world: &mut World, unit: Entity) {
+pub(super) fn rest_if_idle(world: &mut World, unit: Entity) {
     if world.get::<Fallback>(unit).is_some()
         && world.get::<Order>(unit).is_none()
         && !world.get(unit).is_some_and(Segment::is_under_way)
@@ -118,5 +118,5 @@ pub(super) fn put_back(world: &mut World, unit: Entity, place: Place, refund: Re
         route.into_iter().for_each(|route| _ = set_route(world, unit, route));
     }
     world.trigger(StepTurnedBack { entity: unit, to: place, duration: Duration::ZERO });
-    settle_up(world, unit);
+    rest_if_idle(world, unit);
 }

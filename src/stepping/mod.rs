@@ -27,7 +27,9 @@ mod validator;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 
-use self::{displacement::notice_displacement, pace::finish_step, tick::pass_time};
+use self::{
+    blocked::restart_waits, displacement::notice_displacement, pace::finish_step, tick::pass_time,
+};
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
@@ -54,6 +56,7 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<WalkingClock>()
         .init_resource::<Tick>()
         .add_observer(finish_step)
+        .add_observer(restart_waits)
         .add_observer(notice_displacement)
         .add_systems(schedule, walk.in_set(MovementSystems::Step));
     copy_column::<Segment>(app);

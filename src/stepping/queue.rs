@@ -65,7 +65,7 @@ impl StepQueue {
         }
     }
 
-    /// A unit starts one chain in a tick at most, or steps that take no time could go on for ever.
+    /// A unit negotiates once in a tick at most, or steps that take no time could go on for ever.
     pub fn may_negotiate(&mut self, unit: Entity) -> bool {
         self.negotiated.insert(unit)
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     advance::{begin_step, complete_step, reprice},
-    ambush::{halt, spring},
+    ambush::{end_ambushed_order, spring_ambush},
     queue::Stage,
     retreat::{partner_of, turn_back},
     segment::Segment,
@@ -122,10 +122,10 @@ impl Stepper<'_> {
         let world = &mut *self.world;
         let entered = landings.iter().filter_map(|it| complete_step(world, it.unit, it.phase));
         let entered: SmallVec<[_; 2]> = entered.collect();
-        landings.iter().for_each(|it| spring(world, it.unit, &it.ambushers));
+        landings.iter().for_each(|it| spring_ambush(world, it.unit, &it.ambushers));
         entered.into_iter().for_each(|entered| world.trigger(entered));
         for &Landing { unit, sequence, ref ambushers, .. } in landings {
-            halt(world, unit, ambushers);
+            end_ambushed_order(world, unit, ambushers);
             self.tick.landed.push(unit);
             self.tick.queue.wake(unit);
             if unit != self.unit {

@@ -37,9 +37,9 @@ pub(super) enum StepError {
     /// This ally is passing through it.
     BeingPassed(Entity),
     /// The unit would have to stop on a tile that this one has left only to make way.
-    Lent(Entity),
+    OnAFallback(Entity),
     /// Fog hid the terrain that is.
-    Surprised(Place),
+    Unexplored(Place),
     Ambushed(Vec<Entity>),
     /// It cannot pay now. If `ever`, a full turn's points would do.
     Points {
@@ -238,7 +238,9 @@ impl<'w> StepValidator<'w> {
             match (turn(0), turn(moves.len())) {
                 (_, Some(1)) => {}
                 (Some(2..), _) => return Err(StepError::Points { ever: true, cause: None }),
-                _ if is_home && !order.routing().is_return() => return Err(StepError::Lent(owner)),
+                _ if is_home && !order.routing().is_return() => {
+                    return Err(StepError::OnAFallback(owner));
+                }
                 _ => return Err(StepError::Closed(Blocker::Unit(owner))),
             }
         }
@@ -285,7 +287,7 @@ fn true_segment(
     let step = |&(to, _): &(Cell, ValidStep)| match truth.step(std::mem::replace(&mut from, to), to)
     {
         Ok(step) => Ok((to, step)),
-        Err(_) => Err(StepError::Surprised(truth.place(to))),
+        Err(_) => Err(StepError::Unexplored(truth.place(to))),
     };
     believed.iter().map(step).collect()
 }

@@ -1,6 +1,6 @@
 //! Copies each unit into the table in [`Nav`].
 //!
-//! It uses hooks, which run before observers, so that a game's observer never reads an old copy.
+//! It uses hooks, which run before observers, so that a game's observer finds the new value.
 
 use bevy::{
     ecs::{entity_disabling::Disabled, lifecycle::HookContext, world::DeferredWorld},
@@ -13,7 +13,7 @@ use super::{
     provisional::Provisional,
 };
 use crate::{
-    board::{Audience, Changes, Nav},
+    board::{Audience, Changes, Nav, revise_linked},
     model::{
         Ambush, Climbing, Footprint, Hidden, MovementClass, MovementPoints, OneTurnOrders,
         PassesAllies, Side, Skirmisher, UnitLayer, Weapon, ZoneOfControl,
@@ -43,7 +43,8 @@ pub fn plugin(app: &mut App) {
     copy_column::<Fallback>(app);
     copy_column::<MovementPoints>(app);
     copy_column::<Provisional>(app);
-    // The hooks of these two belong to Bevy.
+    // Bevy uses the other hooks of a relationship, and `Disabled` is its own.
+    app.world_mut().register_component_hooks::<UnitOf>().on_add(place);
     observe_column::<UnitOf>(app);
     observe_column::<Disabled>(app);
     revise_on::<Disabled>(app);
@@ -140,8 +141,7 @@ fn store(world: &mut DeferredWorld, unit: Entity, row: Option<NavUnit>) {
     let intrudes =
         world.get_resource_mut::<Nav>().is_some_and(|mut it| it.edit().set_unit(unit, row));
     if let Some(board) = board.filter(|_| intrudes) {
-        let linked = world.resource::<Nav>().linked(board, |_| true);
-        world.resource_mut::<Changes>().revise_all(linked, Audience::All);
+        revise_linked(world, board);
     }
 }
 

@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use bevy::log::{tracing, tracing_subscriber};
+use bevy::{
+    ecs::entity_disabling::Disabled,
+    log::{tracing, tracing_subscriber},
+};
 
 use crate::game::{MoveOutcome::*, *};
 
@@ -168,7 +171,7 @@ fn without_groups_each_unit_has_its_plain_order() {
 
 #[test]
 fn a_board_plans_as_many_orders_in_a_tick_as_its_budget_allows() {
-    for (budget, planned) in [(0, 1), (4, 3), (450, 10)] {
+    for (budget, planned) in [(0, 1), (4, 4), (450, 10)] {
         let mut game = Game::open(10, 2);
         game.configure(PlanningBudget(budget));
         let units = Vec::from_iter((0..10).map(|x| game.unit_at(TilePos::new(x, 0))));
@@ -232,4 +235,54 @@ fn what_happens_on_one_board_does_not_depend_on_another() {
     let alone = crossing(0);
     assert!(alone.len() > 200, "{}", alone.len());
     assert_eq!(crossing(1200), alone);
+}
+
+#[test]
+fn a_swap_that_waits_for_its_partner_holds_up_no_other_order() {
+    let mut game = Game::new("ab / SG");
+    game.configure(PlanningBudget(1));
+    let [entity, with, unit] = ['a', 'b', 'S'].map(|mark| game.unit(mark));
+    game.insert(with, Paused);
+    game.trigger(SwapPlaces { entity, with });
+    game.send(unit, 'G');
+    game.ticks(2 * STEP);
+    assert_eq!(game.outcomes(unit), [Arrived]);
+}
+
+#[test]
+fn a_member_that_is_off_the_map_fails_alone() {
+    let mut game = Game::new("a..G");
+    let [lost, unit] = [TilePos::new(9, 9), game.mark('a')].map(|tile| game.unit_at(tile));
+    game.trigger(MoveGroup::new([lost, unit], game.mark('G')));
+    game.settle();
+    assert_eq!(game.outcomes(lost), [NoRoute(RouteError::StartOffMap(TilePos::new(9, 9)))]);
+    assert_eq!(game.outcomes(unit), [Arrived]);
+}
+
+#[test]
+fn the_time_that_a_board_was_disabled_for_is_no_time_spent_waiting() {
+    let mut game = Game::new("Sa.G");
+    let [unit, ahead] = ['S', 'a'].map(|mark| game.unit(mark));
+    game.insert(ahead, ManualPace);
+    game.trigger(MoveTo::new(ahead, game.at(2, 0)));
+    game.send(unit, 'G');
+    game.ticks(STEP);
+    game.configure(Disabled);
+    game.ticks(40 * STEP);
+    let board = game.board;
+    game.remove::<Disabled>(board);
+    game.ticks(4 * STEP);
+    assert_eq!(state(&game, unit), Some(OrderState::Waiting(ahead)));
+}
+
+#[test]
+fn an_observer_of_a_boards_rule_finds_it_in_force() {
+    let mut game = Game::new("S9G");
+    let (unit, goal) = (game.unit('S'), game.mark('G'));
+    game.insert(unit, Side(0));
+    game.add_observer(move |_: On<Add<Fog>>, mut paths: Pathfinder, mut commands: Commands| {
+        commands.entity(unit).insert(paths.route(unit, goal).unwrap());
+    });
+    game.configure(Fog::default());
+    assert_eq!(game.get::<Route>(unit).unwrap().cost(), Cost::new(2));
 }

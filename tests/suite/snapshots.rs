@@ -85,3 +85,16 @@ fn a_snapshot_costs_what_changes_and_not_the_area_of_the_map() {
     let (small, large) = (bytes_on(64), bytes_on(1024));
     assert!(large < small * 5 / 4, "{small} bytes on 64x64, and {large} on 1024x1024");
 }
+
+#[test]
+fn new_points_wake_a_unit_in_a_snapshot_as_they_do_in_the_game() {
+    let mut game = Game::new("Sa..Gb");
+    let [unit, friend] = ['S', 'a'].map(|mark| game.unit(mark));
+    game.insert(friend, MovementPoints::new(1));
+    game.send(friend, 'b');
+    game.settle();
+    let mut what_if = game.ask(|paths| paths.snapshot());
+    assert_eq!(what_if.route(unit, game.mark('G')), Err(RouteError::Blocked(friend)));
+    what_if.insert(friend, MovementPoints::new(1)).unwrap();
+    assert_eq!(what_if.route(unit, game.mark('G')).unwrap().cost(), Cost::new(4));
+}

@@ -90,8 +90,8 @@ impl CostGrid {
     pub fn graph<O: Occupants>(&self, occupants: O) -> TerrainGraph<'_, O> {
         TerrainGraph {
             topology: &self.topology,
-            cells: &self.cells,
-            exits: &self.exits,
+            cells: self.cells.pages(),
+            exits: self.exits.pages(),
             diagonal_rule: self.diagonal_rule,
             least_price: self.costs.least().unwrap_or_default(),
             occupants,

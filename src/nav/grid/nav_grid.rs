@@ -111,7 +111,7 @@ impl NavGrid {
 
     /// Edits a snapshot's grid. A class that it has yet to price starts from the game's own cost
     /// grid, or each of an AI's many snapshots would price the whole map.
-    pub fn suppose(this: &mut Arc<Self>, cell: Cell, data: &CellData) {
+    pub fn set_in_snapshot(this: &mut Arc<Self>, cell: Cell, data: &CellData) {
         let original = this.original.is_none().then(|| (this.clone(), Vec::new()));
         let this = Arc::make_mut(this);
         this.original = this.original.take().or(original);

@@ -8,7 +8,7 @@ use crate::{
     model::Side,
     nav::{
         search::{Cell, Topology},
-        storage::PagedVec,
+        storage::{PagedVec, Pages},
     },
 };
 
@@ -66,6 +66,14 @@ impl CellFlags {
     /// By a unit that is not walking.
     pub const HELD_FOR_LONG: Self = Self(2);
     pub const BESIDE_ZONE: Self = Self(4);
+    /// The high bits count the held cells around it.
+    pub const BESIDE_HELD: Self = Self(0xf0);
+    const ONE_NEIGHBOR: i8 = 0x10;
+
+    #[inline(always)]
+    pub fn are_on(self, flags: Pages<u8>, cell: Cell) -> bool {
+        self != Self::NONE && flags.at(cell.index()) & self.0 != 0
+    }
 }
 
 /// How many holds there are of each sort, so that a search can skip the rules that none needs.
@@ -119,7 +127,12 @@ impl Occupancy {
 
     #[inline(always)]
     pub fn has(&self, cell: Cell, flags: CellFlags) -> bool {
-        flags != CellFlags::NONE && self.flags[cell.index()] & flags.0 != 0
+        flags.are_on(self.flags(), cell)
+    }
+
+    #[inline(always)]
+    pub fn flags(&self) -> Pages<'_, u8> {
+        self.flags.pages()
     }
 
     /// Replaces a unit's holds on a cell.
@@ -144,7 +157,14 @@ impl Occupancy {
         if !is_held {
             self.holders.remove(&cell);
         }
-        self.set(cell, CellFlags::HELD, is_held);
+        if is_held != self.has(cell, CellFlags::HELD) {
+            self.set(cell, CellFlags::HELD, is_held);
+            let change = if is_held { CellFlags::ONE_NEIGHBOR } else { -CellFlags::ONE_NEIGHBOR };
+            for link in topology.steps(cell) {
+                let flags = &mut self.flags[link.hop(cell).to.index()];
+                *flags = flags.wrapping_add_signed(change);
+            }
+        }
         self.set(cell, CellFlags::HELD_FOR_LONG, is_held_for_long);
         if had_zone != has_zone {
             let is_on_the_map = |&cell: &Cell| topology.cell(topology.tile(cell)).is_some();

@@ -5,12 +5,15 @@ use crate::{
     model::Cost,
     nav::{
         search::{Cell, Direction, Flow, Graph, GraphEdge, Topology},
-        storage::PagedVec,
+        storage::Pages,
     },
 };
 
 /// What the units on held cells mean to a search.
 pub trait Occupants {
+    /// Whether the search may have to ask about a neighbour of a cell.
+    fn are_near(&self, cell: Cell) -> bool;
+
     /// Whether the search has to ask about a cell.
     fn concern(&self, cell: Cell) -> bool;
 
@@ -22,6 +25,10 @@ pub trait Occupants {
 
 /// Takes no notice of units.
 impl Occupants for () {
+    fn are_near(&self, _: Cell) -> bool {
+        false
+    }
+
     fn concern(&self, _: Cell) -> bool {
         false
     }
@@ -40,8 +47,8 @@ impl Occupants for () {
 #[derive(Clone, Copy)]
 pub struct TerrainGraph<'a, O> {
     pub topology: &'a Topology,
-    pub cells: &'a PagedVec<CellCost>,
-    pub exits: &'a PagedVec<u8>,
+    pub cells: Pages<'a, CellCost>,
+    pub exits: Pages<'a, u8>,
     pub diagonal_rule: DiagonalRule,
     pub least_price: Cost,
 
@@ -51,9 +58,13 @@ pub struct TerrainGraph<'a, O> {
 impl<O: Occupants> TerrainGraph<'_, O> {
     /// The price of a straight step onto an open cell.
     #[inline(always)]
-    fn entry(&self, cell: Cell) -> Option<Cost> {
-        let cost = self.cells[cell.index()].open_cost();
-        if self.occupants.concern(cell) { self.occupants.price(cell, cost) } else { Some(cost) }
+    fn entry(&self, cell: Cell, may_be_held: bool) -> Option<Cost> {
+        let cost = self.cells.at(cell.index()).open_cost();
+        if may_be_held && self.occupants.concern(cell) {
+            self.occupants.price(cell, cost)
+        } else {
+            Some(cost)
+        }
     }
 }
 
@@ -75,21 +86,22 @@ impl<O: Occupants> Graph for TerrainGraph<'_, O> {
         mut visit: impl FnMut(GraphEdge),
     ) {
         let compass = self.topology.compass(cell);
-        let ways = self.exits[cell.index()] & compass.ahead(arrival);
+        let ways = self.exits.at(cell.index()) & compass.ahead(arrival);
         let mut step = |direction, cell, cost: Cost| {
             visit(GraphEdge { cell, direction: Some(direction), toll: cost.into() })
         };
         match flow {
             Flow::Inward => {
-                let Some(straight) = self.entry(cell) else { return };
+                let Some(straight) = self.entry(cell, true) else { return };
                 let prices = [straight, self.diagonal_rule.price(straight)];
                 for (direction, next, is_diagonal) in compass.each(cell, ways) {
                     step(direction, next, prices[usize::from(is_diagonal)]);
                 }
             }
             Flow::Outward => {
+                let has_units_near = self.occupants.are_near(cell);
                 for (direction, next, is_diagonal) in compass.each(cell, ways) {
-                    if let Some(straight) = self.entry(next) {
+                    if let Some(straight) = self.entry(next, has_units_near) {
                         step(
                             direction,
                             next,
@@ -103,7 +115,7 @@ impl<O: Occupants> Graph for TerrainGraph<'_, O> {
 
     #[inline(always)]
     fn may_stop(&self, cell: Cell) -> bool {
-        !self.cells[cell.index()].is_wall()
+        !self.cells.at(cell.index()).is_wall()
             && (!self.occupants.concern(cell) || self.occupants.allow_stop(cell))
     }
 

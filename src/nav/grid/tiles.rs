@@ -41,6 +41,10 @@ impl LayerTiles {
         (0..).zip(self.tiles.iter()).filter_map(|(index, tile)| tile.and(Some(Cell(index))))
     }
 
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.tiles.iter().flatten().chain(self.covered.values().flatten().copied())
+    }
+
     /// The tiles that count in cells that have more than one.
     pub fn covering(&self) -> impl Iterator<Item = Entity> {
         self.covered.keys().filter_map(|&cell| self.get(cell))

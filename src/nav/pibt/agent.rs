@@ -108,13 +108,13 @@ impl PibtAgent<'_> {
         /// Far enough to go round a lake whose causeway is choked.
         const FURTHEST: usize = 80;
         const FREE_STEPS: usize = 3;
-        let is_shunned = |cell| look_ahead.shuns(&self.router, cell);
+        let is_crowded = |cell| look_ahead.keeps_away_from(&self.router, cell);
         let window = look_ahead.window;
         let ends_in_it = |&count: &usize| {
             let mut last = self.steps.iter().take(count).rev().take(FREE_STEPS);
-            last.any(|step| self.router.cell(step.to).is_some_and(is_shunned))
+            last.any(|step| self.router.cell(step.to).is_some_and(is_crowded))
         };
-        if ends_in_it(&window) && !self.router.exits(self.router.origin).into_iter().all(is_shunned)
+        if ends_in_it(&window) && !self.router.exits(self.router.origin).into_iter().all(is_crowded)
         {
             (window..FURTHEST).find(|count| !ends_in_it(count)).unwrap_or(FURTHEST)
         } else {

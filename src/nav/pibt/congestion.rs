@@ -44,8 +44,9 @@ impl<G: Graph> Graph for CongestionGraph<'_, G> {
         arrival: Option<Direction>,
         mut visit: impl FnMut(GraphEdge),
     ) {
-        let crowding =
-            |cell| Cost(self.crowding.0 * u64::from(self.look_ahead.shuns(self.agent, cell)));
+        let crowding = |cell| {
+            Cost(self.crowding.0 * u64::from(self.look_ahead.keeps_away_from(self.agent, cell)))
+        };
         let inward_crowding = (flow == Flow::Inward).then(|| crowding(cell));
         // Signals make a price depend on where the step began.
         let has_signals = !self.oncoming.is_empty();

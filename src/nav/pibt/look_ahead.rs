@@ -46,7 +46,7 @@ impl LookAhead {
 
     /// Whether a cell is one to keep away from.
     #[inline(always)]
-    pub(super) fn shuns(self, agent: &AgentGraph, cell: Cell) -> bool {
+    pub(super) fn keeps_away_from(self, agent: &AgentGraph, cell: Cell) -> bool {
         self.awareness == Awareness::DenseCrowd && cell != agent.origin && agent.meets_a_unit(cell)
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     model::Cost,
     nav::{
         grid::LandmarkIndex,
-        rules::{Guidance, on_graph},
+        rules::{Algorithm, on_graph},
         search::{Budget, Cell, Flow, Halt, Heuristic, PathNode, Searcher},
     },
 };
@@ -18,16 +18,16 @@ impl Router<'_> {
         budget: Option<Budget>,
         limit: Cost,
     ) -> Result<&'s [PathNode], Halt> {
-        let cap = match self.guidance {
-            Guidance::Plain => Cost::ZERO,
-            Guidance::Bounded => budget.unwrap_or(Budget::ENDLESS).surest_step(),
+        let cap = match self.algorithm {
+            Algorithm::Dijkstra => Cost::ZERO,
+            Algorithm::AStar => budget.unwrap_or(Budget::ENDLESS).surest_step(),
         };
         let (flow, target) = match budget {
             Some(_) => (Flow::Outward, goal),
             None => (Flow::Inward, self.origin),
         };
         let index =
-            self.index().filter(|_| self.guidance == Guidance::Bounded && !self.starts_in_a_wall());
+            self.index().filter(|_| self.algorithm == Algorithm::AStar && !self.starts_in_a_wall());
         let landmarks = index.and_then(LandmarkIndex::ready);
         let is_limited = limit != Cost::UNLIMITED;
         if !is_limited && landmarks.is_some_and(|landmarks| !landmarks.may_join(self.origin, goal))

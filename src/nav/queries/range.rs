@@ -93,7 +93,7 @@ impl Router<'_> {
         let (budget, limit) = self.clock(turns);
         (
             budget,
-            on_graph!(&self.agent, |graph| searcher.reach(
+            on_graph!(&self.agent, |graph| searcher.flood(
                 graph,
                 (budget, self.origin),
                 (limit, sorting),

@@ -3,7 +3,7 @@ use bevy::prelude::*;
 use crate::{
     model::{Alliances, Cost, Goal, Place, RouteError},
     nav::{
-        rules::{AgentGraph, Guidance, Obstacle, Others, Search},
+        rules::{AgentGraph, Algorithm, Obstacle, Others, Search},
         search::{Budget, Cell},
         world::NavWorld,
     },
@@ -28,7 +28,7 @@ pub struct Router<'a> {
     turns: Option<u32>,
     /// The unit has `OneTurnOrders`, and the search does not say how many turns.
     pub(super) has_one_turn: bool,
-    pub(super) guidance: Guidance,
+    pub(super) algorithm: Algorithm,
     pub blame: Blame,
 }
 
@@ -39,11 +39,11 @@ impl<'a> Router<'a> {
         alliances: &'a Alliances,
         search: Search<'a>,
     ) -> Result<Self, RouteError> {
-        let Search { unit, limit, turns, guidance, .. } = search;
+        let Search { unit, limit, turns, algorithm, .. } = search;
         let has_one_turn =
             turns.is_none() && unit.and_then(|it| world.unit(it)).is_some_and(|it| it.has_one_turn);
         let agent = AgentGraph::new(world, alliances, &search)?;
-        Ok(Self { agent, limit, turns, has_one_turn, guidance, blame: Blame::Unavoidable })
+        Ok(Self { agent, limit, turns, has_one_turn, algorithm, blame: Blame::Unavoidable })
     }
 
     /// A copy with other options. A router is never changed once it is made.

@@ -183,7 +183,7 @@ impl<'a> AgentGraph<'a> {
         Some(floor.global(floor.grid.cell(place.tile)?))
     }
 
-    /// TerrainGraph terrain has no way out of a wall.
+    /// A `TerrainGraph` has no way out of a wall.
     pub fn starts_in_a_wall(&self) -> bool {
         let (floor, cell) = self.find(self.origin);
         floor.true_terrain(cell).is_none()

@@ -6,8 +6,9 @@ use super::{
 use crate::{
     model::{Cost, Crossing},
     nav::{
-        grid::{CellFlags, CellNumbering, Floor, Occupancy, Occupants, TerrainGraph},
+        grid::{CellFlags, CellNumbering, Floor, Occupants, TerrainGraph},
         search::{Cell, Direction, Flow, Graph, GraphEdge},
+        storage::Pages,
     },
 };
 
@@ -29,14 +30,19 @@ pub(crate) use on_graph;
 #[derive(Clone, Copy)]
 pub struct Obstacles<'a> {
     agent: &'a AgentGraph<'a>,
-    occupancy: &'a Occupancy,
+    flags: Pages<'a, u8>,
     concerns: CellFlags,
 }
 
 impl Occupants for Obstacles<'_> {
     #[inline(always)]
     fn concern(&self, cell: Cell) -> bool {
-        self.occupancy.has(cell, self.concerns)
+        self.concerns.are_on(self.flags, cell)
+    }
+
+    #[inline(always)]
+    fn are_near(&self, cell: Cell) -> bool {
+        self.concerns != CellFlags::NONE && CellFlags::BESIDE_HELD.are_on(self.flags, cell)
     }
 
     #[cold]
@@ -66,7 +72,8 @@ impl<'a> AgentGraph<'a> {
             || self.mover.footprint.is_big()
             || self.step_kind != StepKind::Walking
             || self.step_rules.is_some();
-        let units = Obstacles { agent: self, occupancy: home.occupancy, concerns: self.concerns() };
+        let concerns = if home.occupancy.is_empty() { CellFlags::NONE } else { self.concerns() };
+        let units = Obstacles { agent: self, flags: home.occupancy.flags(), concerns };
         Some(home.cost_grid.as_ref().filter(|_| !has_rules)?.graph(units))
     }
 

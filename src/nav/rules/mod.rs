@@ -15,4 +15,4 @@ pub(crate) use edges::on_graph;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use room::passage;
 pub use search::Search;
-pub(crate) use search::{Guidance, Others, StepKind, Turn};
+pub(crate) use search::{Algorithm, Others, StepKind, Turn};

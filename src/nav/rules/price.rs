@@ -24,9 +24,9 @@ impl AgentGraph<'_> {
     /// What a step to a neighbour takes.
     #[inline(always)]
     pub(super) fn toll(&self, floor: &Floor, hop: Hop) -> Result<Toll, Obstacle> {
-        let mut cost = self.under_foot(
+        let mut cost = self.over_footprint(
             #[inline(always)]
-            |offset| self.tread(floor, floor.shifted(hop, offset)),
+            |offset| self.terrain_price(floor, floor.shifted(hop, offset)),
         )?;
         if floor.edges.is_some() {
             let doors = floor.doors(hop, self.mover.footprint)?;
@@ -52,12 +52,15 @@ impl AgentGraph<'_> {
     /// Whether the terrain lets the mover stand on a cell.
     pub fn check_ground(&self, (floor, cell): FloorCell) -> Result<(), Obstacle> {
         let cost = |offset| floor.terrain(floor.topology.shifted(cell, offset)?);
-        self.under_foot(|offset| cost(offset).ok_or(Obstacle::Terrain)).map(drop)
+        self.over_footprint(|offset| cost(offset).ok_or(Obstacle::Terrain)).map(drop)
     }
 
     /// Joins what each tile of the mover pays.
     #[inline(always)]
-    fn under_foot(&self, cost: impl Fn(IVec2) -> Result<Cost, Obstacle>) -> Result<Cost, Obstacle> {
+    fn over_footprint(
+        &self,
+        cost: impl Fn(IVec2) -> Result<Cost, Obstacle>,
+    ) -> Result<Cost, Obstacle> {
         let footprint = self.mover.footprint;
         if !footprint.is_big() {
             return cost(IVec2::ZERO);
@@ -77,7 +80,7 @@ impl AgentGraph<'_> {
 
     /// What the ground makes one tile of the mover pay.
     #[inline(always)]
-    fn tread(&self, floor: &Floor, hop: Hop) -> Result<Cost, Obstacle> {
+    fn terrain_price(&self, floor: &Floor, hop: Hop) -> Result<Cost, Obstacle> {
         let diagonal_rule = floor.grid.diagonal_rule;
         let open = floor
             .terrain(hop.to)
@@ -111,7 +114,7 @@ impl AgentGraph<'_> {
         {
             match self.crowd.ends_turn([from, to].map(|site| (site.0, self.under(site)))) {
                 Ok(ends_turn) => toll.ends_turn = ends_turn,
-                Err(obstacle) => toll.cost = self.despite(obstacle)?,
+                Err(obstacle) => toll.cost = self.price_of_crossing(obstacle)?,
             }
         }
         if let Some(rules) = self.step_rules {
@@ -134,7 +137,7 @@ impl AgentGraph<'_> {
         usual: Toll,
     ) -> Result<Toll, Obstacle> {
         let ends_turn = std::cell::Cell::new(false);
-        let cost = self.under_foot(|offset| {
+        let cost = self.over_footprint(|offset| {
             let [Some(from), Some(to)] =
                 ends.map(|(floor, cell)| Some((floor, floor.topology.shifted(cell, offset)?)))
             else {
@@ -161,13 +164,13 @@ impl AgentGraph<'_> {
     #[inline(always)]
     pub(super) fn among_units(&self, to: FloorCell, cost: Cost) -> Result<Cost, Obstacle> {
         match self.access(to) {
-            Access::Blocked(unit) => self.despite(Obstacle::Unit(unit)),
+            Access::Blocked(unit) => self.price_of_crossing(Obstacle::Unit(unit)),
             _ => Ok(cost),
         }
     }
 
     #[cold]
-    fn despite(&self, obstacle: Obstacle) -> Result<Cost, Obstacle> {
+    fn price_of_crossing(&self, obstacle: Obstacle) -> Result<Cost, Obstacle> {
         if self.crowd.others == Others::LastResort { Ok(Cost::MAX_STEP) } else { Err(obstacle) }
     }
 

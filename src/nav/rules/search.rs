@@ -30,7 +30,7 @@ pub struct Search<'a> {
     pub(crate) turn: Turn,
     pub(crate) ignored: &'a [Entity],
     pub(crate) knowledge: Knowledge,
-    pub(crate) guidance: Guidance,
+    pub(crate) algorithm: Algorithm,
     pub(crate) start: Start,
     pub(crate) step_kind: StepKind,
     pub(crate) opens_doors: bool,
@@ -61,9 +61,9 @@ pub(crate) enum Knowledge {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Guidance {
-    Bounded,
-    Plain,
+pub(crate) enum Algorithm {
+    AStar,
+    Dijkstra,
 }
 
 impl<'a> Search<'a> {
@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         turn: Turn::This,
         ignored: &[],
         knowledge: Knowledge::Own,
-        guidance: Guidance::Bounded,
+        algorithm: Algorithm::AStar,
         start: Start::NextOrder,
         step_kind: StepKind::Walking,
         opens_doors: true,
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
 
     /// With no heuristic, as Dijkstra's algorithm. A route is the same, and slower to find.
     pub fn plain_wave(self) -> Self {
-        Self { guidance: Guidance::Plain, ..self }
+        Self { algorithm: Algorithm::Dijkstra, ..self }
     }
 }
 
@@ -216,8 +216,7 @@ pub enum Others {
 }
 
 /// When a search takes place, for friends whose orders await the next turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[type_path = "bevy_tactical_movement"]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Turn {
     #[default]
     This,

@@ -117,7 +117,7 @@ impl Searcher {
     }
 
     /// Spreads from `start` until the limit, or the time of the first target.
-    pub fn reach(
+    pub fn flood(
         &mut self,
         graph: &impl Graph,
         (budget, start): (Budget, Cell),
@@ -145,7 +145,7 @@ impl Searcher {
         halt
     }
 
-    /// The cells that the last [`Self::reach`] found to stop on, with their times. Any other search
+    /// The cells that the last [`Self::flood`] found to stop on, with their times. Any other search
     /// can overwrite them.
     pub fn stops(&self) -> impl ExactSizeIterator<Item = (Cell, Cost)> {
         self.outward.closed.iter().map(|&cell| (cell, self.outward.map.best(cell).cost()))
@@ -186,7 +186,7 @@ impl Searcher {
         self.inward.map.reset(cell_count);
     }
 
-    /// Whether a cell is new since [`Self::clear_marks`]. Only [`Self::reach`] may run in between.
+    /// Whether a cell is new since [`Self::clear_marks`]. Only [`Self::flood`] may run in between.
     #[inline]
     pub fn mark(&mut self, cell: Cell) -> bool {
         let is_first = !self.inward.map.is_walked(cell);

@@ -4,4 +4,4 @@ mod paged_map;
 mod paged_vec;
 
 pub(crate) use paged_map::PagedMap;
-pub(crate) use paged_vec::PagedVec;
+pub(crate) use paged_vec::{PagedVec, Pages};

@@ -9,6 +9,17 @@ const PAGE: usize = 2048;
 #[derive(Clone, Default)]
 pub struct PagedVec<T>(Vec<Arc<[T; PAGE]>>);
 
+/// A borrowed [`PagedVec`], which takes one load fewer to read.
+#[derive(Clone, Copy)]
+pub struct Pages<'a, T>(&'a [Arc<[T; PAGE]>]);
+
+impl<T: Copy> Pages<'_, T> {
+    #[inline(always)]
+    pub fn at(self, index: usize) -> T {
+        self.0[index / PAGE][index % PAGE]
+    }
+}
+
 impl<T: Copy> PagedVec<T> {
     /// It takes one page of memory until it is written to.
     pub fn filled(value: T, len: usize) -> Self {
@@ -23,6 +34,11 @@ impl<T: Copy> PagedVec<T> {
     #[inline]
     pub fn get(&self, index: usize) -> Option<T> {
         Some(self.0.get(index / PAGE)?[index % PAGE])
+    }
+
+    #[inline]
+    pub fn pages(&self) -> Pages<'_, T> {
+        Pages(&self.0)
     }
 
     pub fn is_empty(&self) -> bool {

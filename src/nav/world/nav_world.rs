@@ -68,7 +68,7 @@ impl NavWorld {
         it.occupancy =
             grid.as_ref().map(|it| Occupancy::new(&it.topology)).unwrap_or_default().into();
         it.grid = grid.map(Arc::new);
-        let is_a_walker = |body: &Body| body.board == Some(board) && body.is_under_way();
+        let is_a_walker = |body: &Body| body.board == Some(board) && body.is_a_walker();
         it.walkers = units.iter().filter(|(_, it)| is_a_walker(&it.body)).count();
         for (unit, it) in units.iter() {
             let mut holds = self.holds(unit, &it.body);
@@ -102,7 +102,7 @@ impl NavWorld {
         if bodies[0] != bodies[1] {
             let [before, after] =
                 bodies.map(|it| it.map(|it| self.holds(unit, it)).unwrap_or_default());
-            let walks_on = bodies.map(|it| it.filter(|it| it.is_under_way())?.board);
+            let walks_on = bodies.map(|it| it.filter(|it| it.is_a_walker())?.board);
             intrudes = bodies[1].is_some_and(|body| self.meets_a_landing(&after, body.layer));
             self.move_holds(unit, &before, &after);
             for (board, change) in walks_on.into_iter().zip([-1, 1]) {

@@ -106,7 +106,7 @@ impl Body {
     }
 
     /// Whether it counts among its board's walkers.
-    pub(super) fn is_under_way(&self) -> bool {
+    pub(super) fn is_a_walker(&self) -> bool {
         self.is_busy() && !self.mobility.awaits_turn && !self.mobility.is_disabled
     }
 
@@ -164,7 +164,7 @@ pub trait Column {
 
 /// A component that bears on a unit's moves or on those of others, and so one that a
 /// [`Snapshot`](crate::pathfinder::Snapshot) can give to a unit. Only this crate implements it.
-pub trait UnitRule: Column {}
+pub trait UnitRule: Column + 'static {}
 
 macro_rules! unit_rules {
     ($($component:ty: |$unit:ident, $value:ident| $write:expr,)*) => {$(

@@ -111,7 +111,7 @@ fn a_what_if_equals_really_making_the_change() {
                     units.push(game.spawn((UnitOf(place.board), OnTile(place.tile), rules)));
                 }
                 2 => game.despawn(units.remove(index)),
-                3 if game.get::<AwaitingTurn>(units[index]).is_some() => break,
+
                 3 => game.insert(units[index], MovementPoints::new(round)),
                 4 => game.paint(place.tile, (Terrain::new(round as u16), Blend::Top)),
                 _ => replace_edge(&mut game, door(place)),
