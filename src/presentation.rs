@@ -1,7 +1,9 @@
 //! Presentation: interpolates each unit's `Transform` between its tiles.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled, query::QueryData},
+    ecs::{
+        entity::EntityHashMap, entity_disabling::Disabled, query::QueryData, system::NonSendMarker,
+    },
     math::Affine3A,
     prelude::*,
     transform::helper::TransformHelper,
@@ -130,7 +132,11 @@ impl LastTick {
     }
 }
 
-fn after_tick(mut units: Query<(&OnTile, Option<&Step>, &mut LastTick), Allow<Disabled>>) {
+/// This and [`interpolate`] run on the main thread, whose cache the walk has just left the units in.
+fn after_tick(
+    _: NonSendMarker,
+    mut units: Query<(&OnTile, Option<&Step>, &mut LastTick), Allow<Disabled>>,
+) {
     for (on, step, mut tick) in &mut units {
         let (now, last) = (Pose::new(on, step), tick.after);
         // A unit that has been put somewhere since the last tick set off from there.
@@ -159,7 +165,7 @@ const MAX_NESTING: usize = 4;
 type Maps<'a> = EntityHashMap<(Affine3A, Lattice<'a>, Option<&'a DepthSort>)>;
 
 fn interpolate(
-    time: Res<Time<Fixed>>,
+    (time, _): (Res<Time<Fixed>>, NonSendMarker),
     boards: Query<(Entity, Option<&DepthSort>), With<Board>>,
     parents: Query<&ChildOf, (With<OnTile>, Without<NoGlide>)>,
     geometry: BoardGeometry,

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::NonSendMarker, prelude::*};
 
 use super::{
     advance::come_to_rest,
@@ -22,9 +22,10 @@ use crate::{
 
 type AtRest = (Or<(With<Segment>, With<Order>)>, Without<Step>, Without<AwaitingTurn>);
 
+/// It runs on the main thread, as what follows does, so that both find the units in one cache.
 /// `checked_at` is the latest revision as of the last tick.
 pub fn pass_time(
-    (time, changes, nav): (Res<Time>, Res<Changes>, Res<Nav>),
+    (time, changes, nav, _): (Res<Time>, Res<Changes>, Res<Nav>, NonSendMarker),
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
     mut stepping: Query<(Entity, &mut Step, &Segment, Option<&Order>)>,
     resting: Query<(Entity, Option<&Segment>, Option<&Order>, Has<Route>), AtRest>,

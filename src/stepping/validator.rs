@@ -268,7 +268,8 @@ impl<'w> StepValidator<'w> {
         let Some(Ok(router)) = router else { return Ok(Vec::new()) };
         match router.all_holders(router.origin).find(|holder| holder.hold == Hold::Leaves) {
             Some(leader) => Err(leader.unit),
-            None => Ok(router.ambushers_beside(router.origin)),
+            None if may_be_ambushed => Ok(router.ambushers_beside(router.origin)),
+            None => Ok(Vec::new()),
         }
     }
 }

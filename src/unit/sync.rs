@@ -107,7 +107,13 @@ fn add_row(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 }
 
 fn place(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    edit_row(&mut world, entity, read_place);
+    let (unit, row) =
+        (world.entity(entity), world.get_resource::<Nav>().and_then(|it| it.unit(entity)));
+    // A step has written its own landing by now.
+    let now = (unit.get::<UnitOf>().map(|of| of.0), unit.get::<OnTile>().map(|on| on.0));
+    if row.is_some_and(|row| (row.body.board, Some(row.body.tile)) != now) {
+        edit_row(&mut world, entity, read_place);
+    }
 }
 
 /// A unit that changes boards gets both at once.
