@@ -32,7 +32,14 @@ pub const SIMULATION_VERSION: u32 = 2;
 pub const SIMULATION: &[SavedType] = &[
     SavedType::simulation::<Order>(),
     SavedType::simulation::<Route>(),
-    SavedType::simulation::<Segment>(),
+    SavedType {
+        // A `SmallVec` does not register the type of its items.
+        register: |types| {
+            types.register::<Segment>();
+            types.register::<SegmentStep>();
+        },
+        ..SavedType::simulation::<Segment>()
+    },
     SavedType::simulation::<Step>(),
     SavedType::simulation::<Progress>(),
     SavedType::simulation::<AwaitingTurn>(),

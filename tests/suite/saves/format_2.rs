@@ -1,5 +1,7 @@
 //! Format 2: its fixtures, its size, and saves whose simulation block is of another version.
 
+use bevy::reflect::TypeInfo;
+
 use bevy::ecs::entity_disabling::Disabled;
 
 use super::{format_1::*, *};
@@ -184,4 +186,22 @@ fn a_server_with_only_the_plugins_that_it_needs_can_save() {
     let unit = only::<Order>(&mut other);
     other.settle();
     assert_eq!((other.outcomes(unit), other.points(unit)), (vec![Arrived], Cost::new(4)));
+}
+
+/// A game that turns off Bevy's default features has no automatic registration of types.
+#[test]
+fn the_plugin_registers_every_type_that_a_saved_one_is_made_of() {
+    let mut app = App::empty();
+    app.init_resource::<AppTypeRegistry>().add_plugins(MovementPlugin::default());
+    let registry = app.world().resource::<AppTypeRegistry>().read();
+    let items = registry.iter().filter_map(|it| match it.type_info() {
+        TypeInfo::List(list) => Some(vec![list.item_ty()]),
+        TypeInfo::Array(array) => Some(vec![array.item_ty()]),
+        TypeInfo::Map(map) => Some(vec![map.key_ty(), map.value_ty()]),
+        TypeInfo::Set(set) => Some(vec![set.value_ty()]),
+        _ => None,
+    });
+    let (known, missing): (Vec<_>, Vec<_>) =
+        items.flatten().partition(|it| registry.contains(it.id()));
+    assert!(known.len() > 10 && missing.is_empty(), "{missing:?}");
 }
