@@ -2,7 +2,7 @@
 
 use bevy::{
     ecs::{
-        entity::{EntityHashMap, MapEntities},
+        entity::{EntityHashMap, EntityHashSet, MapEntities},
         entity_disabling::Disabled,
         system::SystemParam,
         world::DeferredWorld,
@@ -12,7 +12,7 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 
 use super::{layers::LayerOf, nav::Nav};
-use crate::nav::world::NavWorld;
+use crate::nav::{grid::NavBoard, search::Cell, world::NavWorld};
 
 /// Each board's revisions. Boards that portals link are revised together, and no others.
 #[derive(Resource, Default, Reflect)]
@@ -23,6 +23,23 @@ pub struct Changes {
     latest: Revision,
     /// By [`Audience`].
     boards: EntityHashMap<[Revision; 2]>,
+    /// After a load, every step under way is looked at anyway.
+    #[reflect(ignore, clone)]
+    affected: Affected,
+}
+
+/// The units whose steps under way may have been closed since the last tick.
+#[derive(Clone, Default)]
+pub struct Affected {
+    is_everyone: bool,
+    units: EntityHashSet,
+}
+
+impl Affected {
+    #[inline]
+    pub fn contains(&self, unit: Entity) -> bool {
+        self.is_everyone || !self.units.is_empty() && self.units.contains(&unit)
+    }
 }
 
 /// Moves on with each edit that can close a step or change its price, which a walk's own progress
@@ -55,6 +72,7 @@ impl Changes {
 
     fn revise_all(&mut self, boards: impl IntoIterator<Item = Entity>, audience: Audience) {
         self.latest.0 = self.latest.0.wrapping_add(1);
+        self.affected.is_everyone |= audience == Audience::All;
         for board in boards {
             self.boards.entry(board).or_default()[audience as usize..].fill(self.latest);
         }
@@ -64,9 +82,21 @@ impl Changes {
         self.boards.remove(&board);
     }
 
-    /// It moves on whenever any board's does.
-    pub fn latest(&self) -> Revision {
-        self.latest
+    /// For an edit of one tile. That can close only the steps of units that hold it or a tile beside it.
+    pub fn revise_cell(&mut self, nav: &NavWorld, board: Entity, cell: Cell) {
+        let Some(NavBoard { grid: Ok(grid), occupancy, .. }) = nav.board(board) else { return };
+        let mut affected = self.take_affected();
+        let around =
+            grid.topology.around(cell).iter().map(|link| grid.topology.wrap(link.hop(cell).to));
+        affected
+            .units
+            .extend(around.chain([cell]).flat_map(|it| occupancy.holders(it)).map(|it| it.unit));
+        self.revise(nav, board, Audience::All);
+        self.affected = affected;
+    }
+
+    pub fn take_affected(&mut self) -> Affected {
+        std::mem::take(&mut self.affected)
     }
 
     pub fn revision(&self, board: Entity, audience: Audience) -> Revision {

@@ -129,7 +129,7 @@ impl Sync<'_, '_> {
             self.source.note(&tile, &mut grid.layers[slot.layer]);
             if let Some(data) = reread(&self.source, (&map, grid), slot.cell, &mut self.commands) {
                 grid.set_data(slot.cell, &data);
-                self.changes.revise(&self.nav, slot.board, Audience::All);
+                self.changes.revise_cell(&self.nav, slot.board, slot.cell);
             }
         }
     }

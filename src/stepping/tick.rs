@@ -15,7 +15,7 @@ use super::{
     stepper::{Permission, Stepper, Tick, WalkingClock},
 };
 use crate::{
-    board::{Changes, Nav, Revision},
+    board::{Changes, Nav},
     nav::queries::Route,
     orders::{AwaitingTurn, Order},
 };
@@ -23,25 +23,25 @@ use crate::{
 type AtRest = (Or<(With<Segment>, With<Order>)>, Without<Step>, Without<AwaitingTurn>);
 
 /// It runs on the main thread, as what follows does, so that both find the units in one cache.
-/// `checked_at` is the latest revision as of the last tick.
 pub fn pass_time(
-    (time, changes, nav, _): (Res<Time>, Res<Changes>, Res<Nav>, NonSendMarker),
+    (time, mut changes, nav, _): (Res<Time>, ResMut<Changes>, Res<Nav>, NonSendMarker),
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
     mut stepping: Query<(Entity, &mut Step, &Segment, Option<&Order>)>,
     resting: Query<(Entity, Option<&Segment>, Option<&Order>, Has<Route>), AtRest>,
-    mut checked_at: Local<Option<Revision>>,
+
     mut commands: Commands,
 ) {
     let time = time.delta();
     clock.0 = clock.0.saturating_add(time);
-    let is_edited = checked_at.replace(changes.latest()) != Some(changes.latest());
+    let affected = changes.take_affected();
     let any_frozen = nav.boards().any(|(_, board)| board.is_frozen());
     let is_frozen = |unit| any_frozen && nav.is_frozen(unit);
     let Tick { queue, landed, .. } = &mut *tick;
     queue.clear();
     // Most units are in mid-step, and nothing but that step need be read.
     for (unit, mut step, segment, order) in stepping.iter_mut().filter(|it| !is_frozen(it.0)) {
-        let may_be_closed = (is_edited || step.is_added()) && !segment.is_checked(&changes);
+        let may_be_closed =
+            (affected.contains(unit) || step.is_added()) && !segment.is_checked(&changes);
         if may_be_closed || step.ends_within(time) {
             // It comes from a save that an observer made in mid-tick.
             landed.extend(step.is_over().then_some(unit));
