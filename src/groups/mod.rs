@@ -18,7 +18,6 @@ use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 
 use self::{
     fields::{FlowFields, approach, forget_fields, prepare},
-    move_group::give_all,
     settle::Settling,
 };
 use crate::{
@@ -30,6 +29,7 @@ use crate::{
 
 pub(crate) use group::Groups;
 pub use move_group::MoveGroup;
+pub(crate) use move_group::give_all;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let forget = forget_fields.run_if(|fields: Res<FlowFields>| !fields.is_empty());

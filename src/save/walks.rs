@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     board::Changes,
-    groups::{Groups, MoveGroup},
+    groups::{Groups, give_all},
     model::{Cost, Goal},
     nav::{queries::Route, world::Reservation},
     orders::{
@@ -161,8 +161,7 @@ fn give_orders<'a>(
             give(world, order);
         }
     }
-    groups.into_values().for_each(|members| world.trigger(MoveGroup::from_iter(members)));
-    world.flush();
+    groups.into_values().for_each(|members| give_all(world, members));
 }
 
 fn resume_walk(

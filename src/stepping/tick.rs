@@ -28,7 +28,6 @@ pub fn pass_time(
     (mut clock, mut tick): (ResMut<WalkingClock>, ResMut<Tick>),
     mut stepping: Query<(Entity, &mut Step, &Segment, Option<&Order>)>,
     resting: Query<(Entity, Option<&Segment>, Option<&Order>, Has<Route>), AtRest>,
-
     mut commands: Commands,
 ) {
     let time = time.delta();
