@@ -8,10 +8,12 @@ use bevy::{
     prelude::*,
 };
 
+#[cfg(any(feature = "picking", feature = "overlay"))]
+use crate::model::Sides;
 #[cfg(doc)]
 use crate::prelude::*;
 use crate::{
-    model::{Footprint, Hidden, Place, Side, Sides, UnitLayer},
+    model::{Footprint, Hidden, Place, Side, UnitLayer},
     pathfinder::Pathfinder,
     unit::OnTile,
 };

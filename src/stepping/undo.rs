@@ -7,6 +7,8 @@ use bevy::{
 use thiserror::Error;
 
 use super::segment::{drop_segment, put};
+#[cfg(doc)]
+use crate::prelude::*;
 use crate::{
     board::NavReader,
     model::{Crossing, MovementPoints, Place},
