@@ -60,8 +60,8 @@ fn the_later_of_two_that_meet_steps_aside_first() {
 }
 
 #[test]
-fn the_later_cannot_push_the_earlier_and_steps_aside_itself() {
-    assert_eq!(solve(Fixture::new("B.ab.A / ##.X.#"), HEAD_ON, 'b'), [('b', 'X')]);
+fn the_later_cannot_push_the_earlier_and_steps_aside_for_it() {
+    assert_eq!(solve(Fixture::new("B.ab.A / ##.X.#"), HEAD_ON, 'b'), [('b', 'X'), ('a', 'b')]);
 }
 
 #[test]
